@@ -1,0 +1,45 @@
+"""A course on search, taught through five playable games."""
+
+from importlib import import_module
+from typing import Any
+
+from puzzlekit.state import IllegalMove, ParseError, State
+
+__all__ = [
+    "IllegalMove",
+    "ParseError",
+    "State",
+    "check",
+    "experiment",
+    "klotski",
+    "othello",
+    "play",
+    "plots",
+    "replay",
+    "search",
+    "snake",
+    "spider",
+    "tiles",
+    "watch",
+]
+
+# These load on first use, so that a script which only solves never pays for widgets or plots.
+_HOMES = {
+    "check": "course.checking",
+    "experiment": "experiments",
+    "play": "widgets.player",
+    "replay": "widgets.replayer",
+    "watch": "widgets.watcher",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"puzzlekit.{_HOMES[name]}"), name)
+    if name in __all__:
+        return import_module(f"puzzlekit.{name}")
+    raise AttributeError(f"puzzlekit has no {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,58 @@
+"""What a search found, and what it cost."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from puzzlekit.search.budget import Budget
+from puzzlekit.state import State
+from puzzlekit.wording import counted
+
+Outcome = Literal["solved", "impossible", "gave up"]
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    outcome: Outcome  # "impossible" only when that is proved
+    path: list[Any] | None = None  # the states from start to goal
+    moves: list[Any] | None = None  # the moves between them; None for plain values
+    score: float | None = None  # two players: the value for the side to move
+    move: Any = None  # two players: a best move
+    expanded: int = 0
+    generated: int = 0
+    seconds: float = 0.0
+    shortest: bool = False  # whether the solver proved that no path is shorter
+    reason: str = ""  # why there is no path, or what to know about this one
+    name: str = ""  # of the algorithm, for plots
+
+    def __repr__(self) -> str:
+        found = self.outcome.capitalize()
+        if self.path is not None:
+            found += f" in {counted(len(self.path) - 1, 'move')}"
+        if self.score is not None:
+            found += f": score {self.score:+g}"
+            found += "" if self.move is None else f", best move {self.move}"
+        cost = f"{counted(self.expanded, 'state')} expanded in {self.seconds:.2f} s"
+        return f"{found} ({cost}). {self.reason}".strip()
+
+
+def report(outcome: Outcome, budget: Budget, **fields: Any) -> Result:
+    """A result whose costs are read from the budget that the search spent."""
+    return Result(
+        outcome,
+        expanded=budget.expanded,
+        generated=budget.generated,
+        seconds=budget.elapsed,
+        **fields,
+    )
+
+
+def solved_by(start: State, moves: Iterable[Any], budget: Budget, **fields: Any) -> Result:
+    """A solver's answer, replayed through the rules so that it cannot be an illegal one."""
+    moves = list(moves)
+    path = [start]
+    for move in moves:
+        path.append(path[-1].after(move))
+    if not path[-1].is_goal():
+        raise RuntimeError("The solver's moves do not reach the goal.")
+    return report("solved", budget, path=path, moves=moves, **fields)

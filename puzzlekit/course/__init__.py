@@ -1,0 +1,1 @@
+"""Exercises, checks and hints; copying, exporting and grading notebooks."""

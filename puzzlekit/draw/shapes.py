@@ -1,0 +1,124 @@
+"""The shapes. Lengths are screen pixels from the top left; colours are #rrggbb or #rrggbbaa."""
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from puzzlekit.draw.palette import INK, PAPER
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Box:
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: str | None = None
+    outline: str | None = None
+    thickness: float = 2
+    radius: float = 0
+
+
+@dataclass(frozen=True)
+class Disc:
+    x: float  # of the centre
+    y: float
+    radius: float
+    fill: str | None = None
+    outline: str | None = None
+    thickness: float = 2
+
+
+@dataclass(frozen=True)
+class Polygon:
+    points: Sequence[Point]
+    fill: str
+
+
+@dataclass(frozen=True)
+class Line:
+    """Through all its points, with round ends and corners."""
+
+    points: Sequence[Point]
+    colour: str = INK
+    thickness: float = 2
+
+
+@dataclass(frozen=True)
+class Squares:
+    """Many squares of one size and colour, by their top left corners. Far quicker than boxes."""
+
+    corners: Sequence[Point]
+    size: float
+    fill: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """One line, whose middle is at height `y`."""
+
+    x: float
+    y: float
+    text: str
+    size: float = 16
+    colour: str = INK
+    align: Literal["left", "center", "right"] = "center"
+    bold: bool = False
+    mono: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A Pillow image. Keep and reuse the image object: each one is sent to the browser once."""
+
+    image: "Image"
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Group:
+    """Shapes drawn from their own origin. With an `id`, it glides from one scene to the next."""
+
+    shapes: Sequence["Shape"]
+    x: float = 0
+    y: float = 0
+    scale_x: float = 1
+    scale_y: float = 1
+    id: Hashable = None
+
+
+Shape = Box | Disc | Polygon | Line | Squares | Text | Picture | Group
+
+
+@dataclass(frozen=True)
+class Scene:
+    width: float
+    height: float
+    shapes: Sequence[Shape]  # the last is on top
+    background: str = PAPER
+
+    def fitted(self, x: float, y: float, width: float, height: float) -> Group:
+        """This scene as a shape of another, scaled to the middle of a box."""
+        scale = min(width / self.width, height / self.height)
+        left, top = x + (width - self.width * scale) / 2, y + (height - self.height * scale) / 2
+        ground = Box(0, 0, self.width, self.height, self.background)
+        return Group([ground, *self.shapes], left, top, scale, scale)
+
+
+def arrow(points: Sequence[Point], colour: str = INK, thickness: float = 6) -> list[Shape]:
+    """A line with a head on its last point."""
+    (x0, y0), (x, y) = points[-2:]
+    angle = math.atan2(y - y0, x - x0)
+    dx, dy = math.cos(angle) * thickness, math.sin(angle) * thickness
+    neck_x, neck_y = x - 2.6 * dx, y - 2.6 * dy
+    head = [(x, y), (neck_x - 1.6 * dy, neck_y + 1.6 * dx), (neck_x + 1.6 * dy, neck_y - 1.6 * dx)]
+    return [Line([*points[:-1], (neck_x, neck_y)], colour, thickness), Polygon(head, colour)]

@@ -1,0 +1,87 @@
+"""How every plot looks: large type, the boards' palette, and labels on the lines."""
+
+from collections.abc import Mapping, Sequence
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter
+
+from puzzlekit.draw.palette import INK, MIST, SERIES, WHITE
+
+DASHES = ("-", "--", "-.", ":")  # so that colour alone never tells two lines apart
+Curve = tuple[Sequence[float], Sequence[float]]
+
+
+def axes(
+    ax: Axes | None = None,
+    title: str = "",
+    xlabel: str = "",
+    ylabel: str = "",
+    size: tuple[float, float] = (9, 4.2),
+) -> Axes:
+    """The given axes, or new ones, dressed for a projector."""
+    if ax is None:
+        _, ax = plt.subplots(figsize=size, layout="constrained", facecolor=WHITE)
+    ax.set_facecolor(WHITE)
+    ax.set_prop_cycle(color=SERIES)
+    ax.set_title(title, fontsize=15, fontweight="bold", color=INK, loc="left", wrap=True, pad=10)
+    ax.set_xlabel(xlabel, fontsize=13, color=INK)
+    ax.set_ylabel(ylabel, fontsize=13, color=INK)
+    ax.tick_params(labelsize=12, colors=INK)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(axis="y", color=MIST, linewidth=0.8)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def number(value: float) -> str:
+    """25,955 rather than 2.6e4, and words once the digits are too many to count."""
+    for size, word in ((1e12, "trillion"), (1e9, "billion")):
+        if size <= abs(value) < size * 1000:
+            return f"{value / size:.3g} {word}"
+    if abs(value) >= 1e15:
+        return f"{value:.1e}".replace("e+", " × 10^")
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+NUMBERS = FuncFormatter(lambda value, _: number(value))
+
+
+def draw_curves(ax: Axes, curves: Mapping[str, Curve], log: bool = False) -> None:
+    """Lines that carry their own names: at the peak, or at the end of a line that only rises."""
+    for index, (xs, ys) in enumerate(curves.values()):
+        colour, dashes = SERIES[index % len(SERIES)], DASHES[index % len(DASHES)]
+        ax.plot(xs, ys, dashes, color=colour, linewidth=2.5, marker="o" if len(xs) < 16 else "")
+    if log:
+        ax.set_yscale("log")
+    ax.margins(y=0.12)
+    if not log and all(min(ys) >= 0 for _, ys in curves.values()):
+        ax.set_ylim(bottom=0)
+    ax.yaxis.set_major_formatter(FuncFormatter(NUMBERS.func))
+    if all(float(x).is_integer() for xs, _ in curves.values() for x in xs):
+        ax.locator_params(axis="x", integer=True)
+    if len(curves) > 1:
+        _name_curves(ax, curves)
+
+
+def _name_curves(ax: Axes, curves: Mapping[str, Curve]) -> None:
+    ax.autoscale_view()
+    to_share = (ax.transScale + ax.transLimits).transform  # data to shares of the axes
+    anchors = []
+    for index, (name, (xs, ys)) in enumerate(curves.items()):
+        peak = max(range(len(ys)), key=lambda i: (ys[i], i))
+        peak = peak if 0 < peak < len(ys) - 1 else len(ys) - 1
+        x, y = to_share((xs[peak], ys[peak]))
+        anchors.append((y, x, name, SERIES[index % len(SERIES)]))
+    taken: list[tuple[float, float, float]] = []
+    for y, x, name, colour in sorted(anchors):
+        left, right, y = x + 0.012, x + 0.03 + 0.016 * len(name), y + 0.02
+        for other_left, other_right, other_y in taken:
+            if left < other_right and other_left < right and abs(y - other_y) < 0.07:
+                y = other_y + 0.07
+        taken.append((left, right, y))
+        style = {"fontsize": 13, "fontweight": "bold", "va": "center", "color": colour}
+        ax.text(left, y, name, style, transform=ax.transAxes, bbox=_BACKING)
+
+
+_BACKING = {"facecolor": WHITE, "edgecolor": "none", "alpha": 0.75, "pad": 1}

@@ -1,0 +1,21 @@
+"""A game in progress, with no widgets in it: history, clock, hints and giving up.
+
+A game joins in by writing a `View`. The widgets only show a `Table` and pass input to it.
+"""
+
+from puzzlekit.table.controls import Button, Control, Entry, Menu, Slider, Switch, Upload
+from puzzlekit.table.view import Hint, Mover, Pointer, View
+
+__all__ = [
+    "Button",
+    "Control",
+    "Entry",
+    "Hint",
+    "Menu",
+    "Mover",
+    "Pointer",
+    "Slider",
+    "Switch",
+    "Upload",
+    "View",
+]

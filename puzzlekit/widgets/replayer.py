@@ -1,0 +1,83 @@
+"""`replay`: a solution to scrub through."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from puzzlekit.draw import Frame, Scene
+from puzzlekit.draw.motion import Animation, backwards
+from puzzlekit.search import Result
+from puzzlekit.state import State
+from puzzlekit.table.pictures import Show, view_of
+from puzzlekit.widgets.scrubber import Scrubber
+
+
+def replay(result: Result | Iterable[Any], *, show: Show | None = None, **options: Any) -> "Replay":
+    """Step through a result's path, or through any list of states, such as a game's history."""
+    if isinstance(result, Result) and result.path is None:
+        raise ValueError(f"There is no path to replay. {result!r}")
+    states = result.path if isinstance(result, Result) else result
+    if isinstance(states, str) or not isinstance(states, Iterable):
+        raise TypeError(f"replay needs a Result or a list of states, not {type(result).__name__}.")
+    if not (path := list(states)):
+        raise ValueError("There is no path to replay: the list is empty.")
+    return Replay(path, show, options)
+
+
+class Replay(Scrubber):
+    def __init__(self, path: list[Any], show: Show | None, options: dict[str, Any]) -> None:
+        self._path, self._show = path, show or (lambda value: value)
+        self._view = view_of(self._shown(0), **options)
+        self._animation: Animation | None = None
+        super().__init__(len(path) - 1)
+        self._draw()
+
+    @property
+    def state(self) -> Any:
+        """The position on show."""
+        return self._path[self._step]
+
+    def _shown(self, step: int) -> Any:
+        return self._show(self._path[step])
+
+    def _arrival(self, step: int) -> tuple[Any, Any, Any] | None:
+        """The state before a step, the move and the state after, if one legal move joins them."""
+        before, after = self._shown(step - 1), self._shown(step)
+        moves = before.moves() if isinstance(before, State) else ()
+        return next(((before, m, after) for m in moves if before.after(m) == after), None)
+
+    def _frames(self, step: int) -> list[Frame]:
+        if arrival := self._arrival(step):
+            return self._view.animate(*arrival)
+        return [Frame(self._view.scene(self._shown(step)))]
+
+    def _go(self, step: int) -> None:
+        shown, before, frames = self._scene(), self._step, []
+        step = max(0, min(int(step), self._last))
+        if step == before + 1:
+            frames = self._frames(step)
+        elif step == before - 1:
+            frames = backwards(self._view.scene(self._shown(step)), self._frames(before))
+        self._animation = Animation(shown, frames, self._speeds[self._speed])
+        super()._go(step)
+
+    def _step_seconds(self) -> float:
+        gliding = sum(frame.seconds for frame in self._animation.frames) if self._animation else 0
+        return self._view.tick or gliding + 0.25
+
+    def _changes_in(self) -> float | None:
+        return 0 if self._animation and self._animation.remaining else None
+
+    def _scene(self) -> Scene:
+        if self._animation and self._animation.remaining:
+            return self._animation.scene()
+        return self._view.scene(self._shown(self._step))
+
+    def _alternative(self) -> str:
+        return str(self._shown(self._step))
+
+    def _texts(self) -> tuple[str, str, str]:
+        status = f"Move {self._step:,} of {self._last:,}"
+        if self._step == 0:
+            return status, "The start. Press Play, drag the slider, or use the arrow keys.", ""
+        arrival = self._arrival(self._step)
+        return status, self._view.describe(*arrival) if arrival else "", ""

@@ -1,0 +1,188 @@
+"""The rules of Klotski. A piece is the set of cells it covers, so like shapes are alike."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from types import MappingProxyType
+from typing import Any, NamedTuple, Self
+
+from puzzlekit.reading import clean
+from puzzlekit.state import IllegalMove, State
+from puzzlekit.wording import shortened
+
+Cell = tuple[int, int]  # (row, column), from 0 at the top left
+Piece = frozenset[Cell]
+Route = tuple[Piece, ...]  # the places a piece passes through, from where it starts
+
+MAX_SIDE = 10
+DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+METRICS = {
+    "step": "one piece, one cell",
+    "line": "one piece, any distance in a straight line",
+    "piece": "one piece, along any path",
+}
+
+
+class Move(NamedTuple):
+    """A cell, and where the piece that covers it takes it: b4-b5, with a1 at the top left."""
+
+    cell: Cell
+    to: Cell
+
+    def __str__(self) -> str:
+        return f"{cell_name(self.cell)}-{cell_name(self.to)}"
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+@dataclass(frozen=True)
+class Box:
+    """Everything about a puzzle that no move changes."""
+
+    rows: int
+    cols: int
+    goal: frozenset[Piece]  # solved when all of these are on the board
+    metric: str
+
+
+class Board(State):
+    __slots__ = ("_box", "_labels", "_pieces")
+    view = "puzzlekit.klotski.view:KlotskiView"
+
+    def __init__(self, box: Box, labels: Mapping[Piece, str]) -> None:
+        self._box, self._labels, self._pieces = box, dict(labels), frozenset(labels)
+
+    @property
+    def box(self) -> Box:
+        return self._box
+
+    @property
+    def pieces(self) -> Mapping[Piece, str]:
+        """Each piece with its letter. Letters follow their pieces, but `==` ignores them."""
+        return MappingProxyType(self._labels)
+
+    def moves(self) -> list[Move]:
+        empty = self._empty()
+        return [
+            Move(min(piece), min(place))
+            for piece in sorted(self._pieces, key=min)
+            if not rim(piece).isdisjoint(empty)
+            for place in routes(piece, empty | piece, self._box.metric)
+        ]
+
+    def after(self, move: Any) -> Self:
+        route = self.route(move)
+        labels = self._labels.copy()
+        labels[route[-1]] = labels.pop(route[0])
+        return type(self)(self._box, labels)
+
+    def is_goal(self) -> bool:
+        return self._box.goal <= self._pieces
+
+    def piece_at(self, cell: Cell) -> Piece | None:
+        return next((piece for piece in self._pieces if cell in piece), None)
+
+    def reach(self, piece: Piece, metric: str) -> Mapping[Piece, Route]:
+        """Where one move, counted that way, can take a piece, and by which route."""
+        return routes(piece, self._empty() | piece, metric)
+
+    def route(self, move: Any) -> Route:
+        """The way that a move takes its piece, cell by cell. Raises IllegalMove."""
+        cell, to = move if isinstance(move, Move) else _read_move(move)
+        piece = self.piece_at(cell)
+        if piece is None:
+            raise IllegalMove(f"There is no piece on {cell_name(cell)}.")
+        place = shifted(piece, to[0] - cell[0], to[1] - cell[1])
+        if route := self.reach(piece, self._box.metric).get(place):
+            return route
+        raise IllegalMove(self._refusal(piece, place))
+
+    def _refusal(self, piece: Piece, place: Piece) -> str:
+        if place == piece:
+            return "A move must take a piece somewhere else."
+        if not place <= all_cells(self._box.rows, self._box.cols):
+            return "A piece must stay inside the box."
+        if place in self.reach(piece, "piece"):
+            return f"That is more than one move. Here a move is {METRICS[self._box.metric]}."
+        return "Another piece is in the way: pieces slide through empty cells only."
+
+    def _empty(self) -> frozenset[Cell]:
+        return all_cells(self._box.rows, self._box.cols).difference(*self._pieces)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Board) or self._pieces != other._pieces:
+            return False
+        return self._box is other._box or self._box == other._box
+
+    def __hash__(self) -> int:
+        return hash(self._pieces)
+
+    def __str__(self) -> str:
+        letters = {cell: label for piece, label in self._labels.items() for cell in piece}
+        width = max(map(len, self._labels.values()))
+        rows = [
+            [letters.get((row, col), ".").ljust(width) for col in range(self._box.cols)]
+            for row in range(self._box.rows)
+        ]
+        return "\n".join((" " if width > 1 else "").join(row).rstrip() for row in rows)
+
+    def __repr__(self) -> str:
+        return f"<Klotski {'/'.join(str(self).splitlines())}>"
+
+
+@lru_cache(maxsize=8192)
+def routes(piece: Piece, room: frozenset[Cell], metric: str) -> Mapping[Piece, Route]:
+    """The places that a piece can reach in one move without leaving `room`, nearest first."""
+    found: dict[Piece, Route] = {piece: (piece,)}
+    frontier = [(piece, tuple(DIRECTIONS.values()))]
+    for place, directions in frontier:
+        for direction in directions:
+            onward = shifted(place, *direction)
+            if onward <= room and onward not in found:
+                found[onward] = (*found[place], onward)
+                if metric != "step":
+                    frontier.append((onward, directions if metric == "piece" else (direction,)))
+    return {place: route for place, route in found.items() if place != piece}
+
+
+@lru_cache(maxsize=8192)
+def shifted(piece: Piece, down: int, right: int) -> Piece:
+    return frozenset((row + down, col + right) for row, col in piece)
+
+
+@lru_cache(maxsize=8192)
+def rim(piece: Piece) -> frozenset[Cell]:
+    """The cells that touch a piece."""
+    return frozenset().union(*(shifted(piece, *step) for step in DIRECTIONS.values())) - piece
+
+
+def shape_of(piece: Piece) -> Piece:
+    """The piece pushed into the top left corner."""
+    top, left = corner_of(piece)
+    return shifted(piece, -top, -left)
+
+
+def corner_of(piece: Piece) -> Cell:
+    return min(row for row, _ in piece), min(col for _, col in piece)
+
+
+@cache
+def all_cells(rows: int, cols: int) -> Piece:
+    return frozenset((row, col) for row in range(rows) for col in range(cols))
+
+
+def cell_name(cell: Cell) -> str:
+    return f"{chr(ord('a') + cell[1])}{cell[0] + 1}"
+
+
+def _read_move(move: Any) -> Move:
+    text = clean(move).lower() if isinstance(move, str) else ""
+    found = re.fullmatch(r"\s*([a-z])(\d\d?)[\s,>→-]*([a-z])(\d\d?)\s*", text)
+    if not found:
+        raise IllegalMove(
+            f"A move names a cell and where it goes, as in b4-b5, not {shortened(repr(move), 40)}."
+        )
+    col, row, to_col, to_row = found.groups()
+    return Move((int(row) - 1, ord(col) - ord("a")), (int(to_row) - 1, ord(to_col) - ord("a")))

@@ -1,0 +1,51 @@
+"""What every benchmark shares: timing, finding peers, and printing a figure beside its target."""
+
+import importlib
+import math
+import statistics
+import time
+
+
+def cpu_seconds(function, repeats=1):
+    """The least CPU time of some calls, and the last call's value. Other programs barely move it."""
+    times = []
+    for _ in range(repeats):
+        began = time.process_time()
+        value = function()
+        times.append(time.process_time() - began)
+    return min(times), value
+
+
+def mean_and_error(values):
+    """The mean and its standard error."""
+    return statistics.fmean(values), statistics.stdev(values) / math.sqrt(len(values))
+
+
+class Report:
+    def __init__(self, quick):
+        self.quick = quick  # fewer games: shows that everything runs, and proves no target
+        self.missed, self.skipped = [], []
+
+    def figure(self, name, measured, target="", met=None):
+        verdict = "" if met is None else "  met" if met else "  MISSED"
+        print(
+            f"  {name}: {measured}" + (f"  [target: {target}]" if target else "") + verdict,
+            flush=True,
+        )
+        if met is not None and not met:
+            self.missed.append(name)
+
+    def ratio(self, name, ours, theirs, at_least):
+        measured = f"{theirs / ours:,.1f} times faster ({ours:.3g} s against {theirs:.3g} s)"
+        self.figure(name, measured, f"{at_least} times", theirs / ours >= at_least)
+
+    def skip(self, name, remedy):
+        print(f"  skipped {name}: {remedy}", flush=True)
+        self.skipped.append(name)
+
+    def peer(self, module, install):
+        """A peer's module, or None after saying how to install it."""
+        try:
+            return importlib.import_module(module)
+        except ImportError:
+            return self.skip(module, f"not installed ({install})")

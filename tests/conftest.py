@@ -1,0 +1,13 @@
+import os
+
+import pytest
+
+os.environ.setdefault("MPLBACKEND", "agg")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    """No test, nor any kernel that it starts, may touch the user's stored files."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PUZZLEKIT_HOME", str(tmp_path_factory.mktemp("home")))
+        yield

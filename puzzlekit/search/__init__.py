@@ -1,8 +1,9 @@
 """Textbook search algorithms, and `run`, which measures any of them. Knows no game."""
 
-from puzzlekit.search.best_first import uniform_cost
-from puzzlekit.search.blind import bfs, dfs, layers
+from puzzlekit.search.best_first import astar, greedy, uniform_cost
+from puzzlekit.search.blind import bfs, bidirectional, dfs, layers
 from puzzlekit.search.budget import Budget, OutOfBudget
+from puzzlekit.search.deepening import ida_star, iterative_deepening
 from puzzlekit.search.measure import run
 from puzzlekit.search.nouns import children
 from puzzlekit.search.result import Result
@@ -11,9 +12,14 @@ __all__ = [
     "Budget",
     "OutOfBudget",
     "Result",
+    "astar",
     "bfs",
+    "bidirectional",
     "children",
     "dfs",
+    "greedy",
+    "ida_star",
+    "iterative_deepening",
     "layers",
     "run",
     "uniform_cost",

@@ -46,6 +46,36 @@ def dfs(
 
 
 @within_memory
+def bidirectional(
+    start: S,
+    neighbours: Neighbours[S] = children,
+    is_goal: GoalTest[S] = at_goal,
+    goal: S | None = None,
+) -> Path[S] | None:
+    """A shortest path to `goal`, if every move can be taken back: search from both ends at once."""
+    if goal is None or not is_goal(goal):
+        raise ValueError("A search from both ends needs the far end: pass a solved state as goal=.")
+    if is_goal(start):
+        return [start]
+    from_start: dict[S, S | None] = {start: None}
+    from_goal: dict[S, S | None] = {goal: None}
+    frontier, parents = [start], from_start
+    other_frontier, other_parents = [goal], from_goal
+    while frontier:
+        next_frontier = []
+        for state in frontier:  # a whole depth at a time, or the first meeting may not be the best
+            for child in neighbours(state):
+                if child not in parents:
+                    parents[child] = state
+                    next_frontier.append(child)
+                if child in other_parents:
+                    return path_to(child, from_start) + path_to(child, from_goal)[-2::-1]
+        frontier, other_frontier = other_frontier, next_frontier  # the other end's turn
+        parents, other_parents = other_parents, parents
+    return None
+
+
+@within_memory
 def layers(start: S, neighbours: Neighbours[S] = children) -> Iterator[list[S]]:
     """The states at depth 0, then those first reached at depth 1, and so on."""
     frontier = [start]

@@ -1,12 +1,15 @@
 """Measure any search function, the learner's too, through the `neighbours` it is handed."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from numbers import Real
 from typing import Any
 
 from puzzlekit.search.budget import Budget, OutOfBudget
 from puzzlekit.search.nouns import GoalTest, Neighbours, at_goal, children
 from puzzlekit.search.result import Result, report
+from puzzlekit.search.two_players import own_value
 from puzzlekit.state import IllegalMove
 from puzzlekit.wording import shortened
 
@@ -79,6 +82,8 @@ def run(
     """Call `algorithm(start, neighbours, is_goal, **options)`, check its path and report the cost.
 
     It may expand `max_states` states and take `seconds` (60 unless told), or spend a `budget`.
+    A search for two players is known by its `value` parameter or by the option `value=`. It is
+    called as `algorithm(start, neighbours, value, **options)`, and gives a score and a move.
     """
     meter = Meter(start, neighbours, budget or Budget(seconds, max_states), None)
     return measure(algorithm, start, meter, is_goal, options)
@@ -95,6 +100,8 @@ def measure(
     if not callable(algorithm):
         raise TypeError("The first argument must be the search function itself, such as bfs.")
     budget, name = meter.budget, getattr(algorithm, "__name__", "search")
+    if is_for_two_players(algorithm, options):
+        return _measure_choice(algorithm, start, meter, options, name)
     own_rules = meter.neighbours is children and is_goal is at_goal
     if own_rules and (proof := getattr(start, "why_impossible", lambda: None)()):
         return report("impossible", budget, reason=proof, name=name)
@@ -110,6 +117,32 @@ def measure(
         proof = "Every state that can be reached was tried, and none is a goal."
         return report("impossible", budget, reason=proof, name=name)
     return report("gave up", budget, reason=reason, name=name)
+
+
+def is_for_two_players(algorithm: Callable[..., Any], options: dict[str, Any]) -> bool:
+    return "value" in options or "value" in inspect.signature(algorithm).parameters
+
+
+def _measure_choice(
+    algorithm: Callable[..., Any], start: Any, meter: Meter, options: dict[str, Any], name: str
+) -> Result:
+    """With plain values, which have no moves, the result's `move` is the best child itself."""
+    meter.expanded = None  # there is no goal to prove out of reach, so nothing to remember
+    others = {key: option for key, option in options.items() if key != "value"}
+    try:
+        answer = algorithm(start, meter, options.get("value", own_value), **others)
+    except OutOfBudget as limit:
+        return report("gave up", meter.budget, reason=str(limit), name=name)
+    if not (isinstance(answer, tuple | list) and len(answer) == 2 and isinstance(answer[0], Real)):
+        raise TypeError(
+            f"A search for two players returns (score, best child), not {shortened(repr(answer))}."
+        )
+    score, move = answer
+    if move is not None:
+        if move not in list(meter.neighbours(start)):
+            raise IllegalMove("The best child is not one move from the start.")
+        move = (_moves_along([start, move]) or [move])[0]
+    return report("solved", meter.budget, score=score, move=move, name=name)
 
 
 def _checked_path(

@@ -1,0 +1,130 @@
+"""Searches for two players who take turns, where one's gain is the other's loss.
+
+Each is `f(start, neighbours, value, ...)` and returns `(score, best child)`.
+
+- `value(state)` is what a state is worth *to the side about to move*: the result if the game is
+  over, and otherwise a guess. The score is for the side to move at `start`.
+- Every move hands the turn over, so a pass is a move, and a child's worth is minus its parent's.
+- The game is over when `neighbours` gives nothing. There, or at depth 0, the best child is None.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import inf, log, sqrt
+from typing import Any, Generic
+
+from puzzlekit.chance import Chance, settle_seed
+from puzzlekit.reading import whole_number
+from puzzlekit.search.nouns import Neighbours, S, children
+
+Value = Callable[[S], float]
+Choice = tuple[float, S | None]  # a score, and the child that earns it
+
+
+def own_value(state: Any) -> float:
+    """The default `value`."""
+    if not callable(getattr(state, "value", None)):
+        raise TypeError(f"A {type(state).__name__} has no value of its own: pass value=.")
+    return state.value()
+
+
+def minimax(
+    start: S, neighbours: Neighbours[S] = children, value: Value[S] = own_value, depth: float = inf
+) -> Choice[S]:
+    """Look `depth` moves ahead, and choose the child that is worst for the other side."""
+    options = list(neighbours(start)) if depth > 0 else []
+    if not options:
+        return value(start), None
+    best, best_child = -inf, options[0]
+    for child in options:
+        score = -minimax(child, neighbours, value, depth - 1)[0]
+        if score > best:
+            best, best_child = score, child
+    return best, best_child
+
+
+def alphabeta(
+    start: S,
+    neighbours: Neighbours[S] = children,
+    value: Value[S] = own_value,
+    depth: float = inf,
+    alpha: float = -inf,
+    beta: float = inf,
+) -> Choice[S]:
+    """Minimax's answer, without looking at moves that cannot change it.
+
+    The side to move is already sure of `alpha`, and the other side can hold it to `beta`.
+    A score that is not strictly between the two is only a bound.
+    """
+    options = list(neighbours(start)) if depth > 0 else []
+    if not options:
+        return value(start), None
+    best, best_child = -inf, options[0]
+    for child in options:
+        score = -alphabeta(child, neighbours, value, depth - 1, -beta, -max(alpha, best))[0]
+        if score > best:
+            best, best_child = score, child
+        if best >= beta:  # too good: the other side will never let the game come here
+            break
+    return best, best_child
+
+
+@dataclass(eq=False)
+class Node(Generic[S]):
+    state: S
+    visits: int = 0
+    total: float = 0  # wins less losses, for the side that moved here
+    children: "list[Node[S]]" = field(default_factory=list)
+
+    def promise(self, parent_visits: int, exploration: float) -> float:
+        """The average result, plus a bonus for having been tried seldom."""
+        if not self.visits:
+            return inf
+        return self.total / self.visits + exploration * sqrt(log(parent_visits) / self.visits)
+
+
+def mcts(
+    start: S,
+    neighbours: Neighbours[S] = children,
+    value: Value[S] = own_value,
+    playouts: int = 1000,
+    seed: int | None = 0,
+    exploration: float = 1.4,
+) -> Choice[S]:
+    """Monte Carlo tree search: play random games, most of them after the moves that do best.
+
+    `value` is asked only who won. The score is the chosen child's average, from -1 to +1.
+    """
+    chance = Chance(settle_seed(seed))
+    root = Node(start, children=[Node(child) for child in neighbours(start)])
+    if not root.children:
+        return playout(start, neighbours, value, chance), None
+    for _ in range(whole_number("playouts", playouts, 1, 1_000_000)):
+        path = _descend(root, neighbours, exploration)
+        result = playout(path[-1].state, neighbours, value, chance)
+        for node in reversed(path):
+            result = -result
+            node.visits += 1
+            node.total += result
+    best = max(root.children, key=lambda node: (node.visits, node.total))
+    return best.total / best.visits, best.state
+
+
+def playout(state: S, neighbours: Neighbours[S], value: Value[S], chance: Chance) -> int:
+    """Play at random to the end: +1 if the side to move now wins, -1 if it loses, 0 for a draw."""
+    sign = 1
+    while options := list(neighbours(state)):
+        state, sign = chance.choice(options), -sign
+    result = sign * value(state)
+    return 1 if result > 0 else -1 if result < 0 else 0
+
+
+def _descend(root: Node[S], neighbours: Neighbours[S], exploration: float) -> list[Node[S]]:
+    """Follow the most promising children, to a node never tried or to the end of the game."""
+    path = [root]
+    while (node := path[-1]) is root or node.visits:
+        node.children = node.children or [Node(child) for child in neighbours(node.state)]
+        if not node.children:
+            break
+        path.append(max(node.children, key=lambda child: child.promise(node.visits, exploration)))
+    return path

@@ -7,11 +7,13 @@ from puzzlekit.search.deepening import ida_star, iterative_deepening
 from puzzlekit.search.measure import run
 from puzzlekit.search.nouns import children
 from puzzlekit.search.result import Result
+from puzzlekit.search.two_players import alphabeta, mcts, minimax
 
 __all__ = [
     "Budget",
     "OutOfBudget",
     "Result",
+    "alphabeta",
     "astar",
     "bfs",
     "bidirectional",
@@ -21,6 +23,8 @@ __all__ = [
     "ida_star",
     "iterative_deepening",
     "layers",
+    "mcts",
+    "minimax",
     "run",
     "uniform_cost",
 ]

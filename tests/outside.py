@@ -1,4 +1,4 @@
-"""Published puzzles with known answers. Their licences vary, so they are kept outside the project."""
+"""Published puzzles with known answers, kept outside the project since their licences vary."""
 
 import csv
 import json

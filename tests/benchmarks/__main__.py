@@ -32,9 +32,8 @@ def main():
                 importlib.import_module(f"tests.benchmarks.bench_{name}").run(report)
             except pytest.skip.Exception as reason:
                 report.skip(f"the rest of {name}", reason)
-    print(
-        f"Missed: {', '.join(report.missed) or 'none'}. Skipped: {', '.join(report.skipped) or 'none'}."
-    )
+    print(f"Missed: {', '.join(report.missed) or 'none'}.")
+    print(f"Skipped: {', '.join(report.skipped) or 'none'}.")
     return bool(report.missed)
 
 

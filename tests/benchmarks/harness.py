@@ -7,7 +7,7 @@ import time
 
 
 def cpu_seconds(function, repeats=1):
-    """The least CPU time of some calls, and the last call's value. Other programs barely move it."""
+    """The least CPU time of some calls, which other programs barely move, and the last value."""
     times = []
     for _ in range(repeats):
         began = time.process_time()

@@ -16,7 +16,8 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=60_000)
-_READY = """() => { const k = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+_READY = """() => {
+    const k = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return k?.connectionStatus == 'connected' && k.status == 'idle'
         && !document.querySelector('#jupyterlab-splash') }"""
 _numbers = itertools.count()

@@ -1,0 +1,1 @@
+"""The course's exercises. Each module lists its own as `EXERCISES`."""

@@ -1,0 +1,119 @@
+"""From text to a board of tiles."""
+
+import math
+import re
+from typing import Any
+
+from puzzlekit.reading import EMPTY_MARKS, clean, lines, table
+from puzzlekit.state import ParseError
+from puzzlekit.tiles.rules import MAX_SIDE, MIN_SIDE, Board, Cells, solved
+from puzzlekit.wording import counted, shortened
+
+Grid = list[list[str]]
+
+_BLANK_MARKS = "".join(EMPTY_MARKS) + "x×*#■○〇"
+_BLANK_WORDS = {"-1", "none", "null", "nan", "blank", "空", "空白", "空格"}
+_RULED_LINE = re.compile(r"(?=.*[-=─━═]{2})[-=+|:\s─-╿]{4,}")
+_LABEL = re.compile(r"\A\s*[^\W\d][^\n:=/]{0,60}[:=](?= *[\[(\d])(?: *(?:np\.)?)")
+
+
+def parse(text: Any, goal: Any = None) -> Board:
+    """A board from its text: numbers, a row a line, with 0 for the blank.
+
+    A square board may be all on one line, or a flat tuple. `goal` is another board of the same
+    size. Left out, it is 1, 2, 3 and so on, with the blank last.
+    """
+    cells, cols = _read(text)
+    rows = len(cells) // cols
+    if goal is None:
+        return Board(cells, cols, solved(rows, cols).cells)
+    try:
+        wanted, goal_cols = _read(goal, cols)
+    except ParseError as error:
+        raise ParseError(f"In the goal: {error}") from None
+    if (len(wanted), goal_cols) != (len(cells), cols):
+        size = f"{len(wanted) // goal_cols} by {goal_cols}"
+        raise ParseError(f"The goal is {size}, but the board is {rows} by {cols}.")
+    return Board(cells, cols, wanted)
+
+
+def _read(source: Any, cols: int | None = None) -> tuple[Cells, int]:
+    if isinstance(source, Board):
+        return source.cells, source.cols
+    text = _LABEL.sub("", clean(source)).translate(dict.fromkeys(map(ord, "│┃║"), "|"))
+    grid = table(row for row in lines(text) if not _RULED_LINE.fullmatch(row))
+    while len(grid) > 1 and _is_title(grid[0], grid[1]):
+        grid = table(",".join(row) + "," for row in grid[1:])
+    if not grid or not any(grid[0]):
+        raise ParseError("There are no tiles. Expected numbers, a row a line, and 0 for the blank.")
+    if all(len(row) == 1 for row in grid):
+        grid = [list(row[0]) for row in grid]  # a digit a tile, as in 123/456/780
+    grid = _folded(grid[0], cols) if len(grid) == 1 else _even(grid)
+    if not (MIN_SIDE <= len(grid) <= MAX_SIDE and MIN_SIDE <= len(grid[0]) <= MAX_SIDE):
+        raise ParseError(
+            f"The board is {len(grid)} by {len(grid[0])}. "
+            f"Expected from {MIN_SIDE} to {MAX_SIDE} rows, and the same for columns."
+        )
+    return _tiles(grid), len(grid[0])
+
+
+def _is_title(row: list[str], following: list[str]) -> bool:
+    """Words above the board, as opposed to a row of it with a slip of the finger."""
+    others = [cell for cell in row if _number(cell) is None]
+    wordy = any(re.search(r"[a-z]{2}|[^\W\d_a-z]", cell.lower()) for cell in others)
+    if len(row) == len(following) and len(others) * 2 < len(row):
+        return False
+    return wordy or len(others) == len(row) and not re.search(r"\d", "".join(row))
+
+
+def _folded(row: list[str], cols: int | None) -> Grid:
+    """One line as a square board, or as a goal for a board that is `cols` wide."""
+    if not cols or len(row) % cols:
+        cols = math.isqrt(len(row))
+        if cols**2 != len(row):
+            raise ParseError(
+                f"One line of {counted(len(row), 'cell')} does not make a square, so it is not "
+                "clear where the rows end. Put each row on its own line, or / between rows."
+            )
+    return [row[start : start + cols] for start in range(0, len(row), cols)]
+
+
+def _even(grid: Grid) -> Grid:
+    """Rows of one length. A separator at the end of a full row means nothing."""
+    filled = [max((at for at, cell in enumerate(row, 1) if cell), default=0) for row in grid]
+    cols = max(filled)
+    for number, row in enumerate(grid, 1):
+        if len(row) < cols:
+            raise ParseError(
+                f"Row {number} has {counted(len(row), 'cell')}, but row {filled.index(cols) + 1} "
+                f"has {cols}. Expected rows of one length, with 0 for the blank."
+            )
+    return [row[:cols] for row in grid]
+
+
+def _tiles(grid: Grid) -> Cells:
+    size = len(grid) * len(grid[0])
+    places: dict[int, str] = {}
+    for row, cells in enumerate(grid, 1):
+        for col, cell in enumerate(cells, 1):
+            number, place = _number(cell), f"row {row}, column {col}"
+            if number is None or number > size:
+                raise ParseError(
+                    f"At {place}: expected a tile from 1 to {size - 1}, or 0 for the blank, "
+                    f"found {shortened(cell, 20)!r}."
+                )
+            tile = number % size  # some write the blank as the last number: 16 on a 15-puzzle
+            if tile in places:
+                name = f"tile {tile}" if tile else f"a blank (0, {size} or an empty cell)"
+                raise ParseError(
+                    f"There is {name} at {places[tile]} and again at {place}. "
+                    f"Expected each tile from 1 to {size - 1} once, and one blank."
+                )
+            places[tile] = place
+    return tuple(places)
+
+
+def _number(cell: str) -> int | None:
+    if found := re.fullmatch(r"(\d{1,4})(\.0*)?", cell):
+        return int(found[1])
+    return 0 if not cell.lower().strip(_BLANK_MARKS) or cell.lower() in _BLANK_WORDS else None

@@ -1,0 +1,141 @@
+"""The picture of the board, and of what is drawn on it."""
+
+from collections.abc import Mapping, Sequence
+
+from puzzlekit.draw import Box, Disc, Group, Line, Point, Scene, Shape, Text
+from puzzlekit.draw.palette import GREEN, GREY, INK, MIST, RED, WHITE, YELLOW, mix
+from puzzlekit.draw.shapes import arrow
+from puzzlekit.othello.analysis import Ray
+from puzzlekit.othello.bits import BOARDS, DIRECTIONS, SQUARES, bit, cell, each
+from puzzlekit.othello.rules import BLACK, COLOURS, Position
+
+MARGIN, SIDE = 26, 360  # room for the letters and numbers, and the board itself
+FELT, GRID = mix(GREEN, INK, 0.18), mix(GREEN, INK, 0.6)
+
+
+def centre(square: int, size: int) -> Point:
+    row, col = cell(square)
+    return MARGIN + (col + 0.5) * SIDE / size, MARGIN + (row + 0.5) * SIDE / size
+
+
+def square_at(x: float, y: float, size: int) -> int:
+    """0 outside the board."""
+    row, col = (int((along - MARGIN) * size // SIDE) for along in (y, x))
+    return bit(row, col) if 0 <= row < size and 0 <= col < size else 0
+
+
+def disc(x: float, y: float, radius: float, colour: str) -> Disc:
+    return Disc(x, y, radius, INK if colour == BLACK else WHITE, INK, 1.5)
+
+
+def board(position: Position, last: int = 0, edge_on: int = 0) -> list[Shape]:
+    """`last` is the square last played on, and `edge_on` the discs half way through turning."""
+    size, step, far = position.size, SIDE / position.size, MARGIN + SIDE
+    shapes: list[Shape] = [Box(MARGIN, MARGIN, SIDE, SIDE, FELT, GRID, 3, 3)]
+    for index in range(size):
+        along = MARGIN + index * step
+        shapes.append(Text(along + step / 2, MARGIN / 2, "abcdefgh"[index], 16, GREY, bold=True))
+        shapes.append(Text(MARGIN / 2, along + step / 2, str(index + 1), 16, GREY, bold=True))
+        shapes.append(Line([(along, MARGIN), (along, far)], GRID, 1.5))
+        shapes.append(Line([(MARGIN, along), (far, along)], GRID, 1.5))
+    for square in each(position.mine | position.theirs):
+        face = [disc(0, 0, 0.41 * step, position.disc_on(square))]
+        shapes.append(
+            Group(face, *centre(square, size), 0.06 if square & edge_on else 1, id=square)
+        )
+    if last:
+        x, y = centre(last, size)
+        shapes.append(Box(x - step / 9, y - step / 9, step / 4.5, step / 4.5, RED, radius=2))
+    return shapes
+
+
+def legal_marks(position: Position) -> list[Shape]:
+    """A small disc, of the colour to move, on each square where it may."""
+    size, fill = position.size, (INK if position.turn == BLACK else WHITE) + "b0"
+    squares = [SQUARES[move] for move in position.moves() if move in SQUARES]
+    return [Disc(*centre(square, size), SIDE / size / 8, fill) for square in squares]
+
+
+def cursor(square: int, size: int) -> Shape:
+    (x, y), step = centre(square, size), SIDE / size - 4
+    return Box(x - step / 2, y - step / 2, step, step, None, YELLOW, 4, 4)
+
+
+def ray_marks(square: int, rays: Sequence[Ray], size: int) -> list[Shape]:
+    """A thick arrow for a ray that flips, and a thin line to a cross for one that fails."""
+    (x, y), step = centre(square, size), SIDE / size
+    shapes: list[Shape] = []
+    for ray in sorted(rays, key=lambda ray: ray.flips):
+        down, right = DIRECTIONS[ray.direction]
+        length = step * (len(ray.run) + (1 if ray.stop else 0.44))
+        start = x + right * step / 5, y + down * step / 5
+        end_x, end_y = end = x + right * length, y + down * length
+        if ray.flips:
+            shapes += arrow([start, end], YELLOW, 6)
+            continue
+        shapes += [Line([start, end], MIST, 3.5), Line([start, end], RED, 2)]
+        shapes.append(Disc(end_x, end_y, 8, WHITE, RED, 1.5))
+        for slope in (-3.5, 3.5):
+            shapes.append(
+                Line([(end_x - 3.5, end_y - slope), (end_x + 3.5, end_y + slope)], RED, 2)
+            )
+    return shapes
+
+
+def value_marks(values: Mapping[str, float], exact: bool, size: int) -> list[Shape]:
+    """Each move's value on its square, the best ones ringed. A guess wears a question mark."""
+    shapes: list[Shape] = []
+    step, best = SIDE / size, max(values.values())
+    for move in filter(SQUARES.__contains__, values):
+        x, y = centre(SQUARES[move], size)
+        fill, outline = (YELLOW, INK) if values[move] == best else (mix(FELT, WHITE, 0.8), None)
+        shapes.append(
+            Box(x - 0.46 * step, y - 0.3 * step, 0.92 * step, 0.6 * step, fill, outline, 2, 5)
+        )
+        label = signed(values[move]) + ("" if exact else "?")
+        shapes.append(Text(x, y, label, step / 3.1, bold=True))
+    return shapes
+
+
+def banner(text: str) -> list[Shape]:
+    middle = MARGIN + SIDE / 2
+    return [
+        Box(middle - 150, middle - 28, 300, 56, YELLOW, INK, 2, 8),
+        Text(middle, middle, text, 26, bold=True),
+    ]
+
+
+def signed(lead: float) -> str:
+    return f"{round(lead):+}" if round(lead) else "0"
+
+
+def standing(position: Position) -> str:
+    """Whose turn it is, or who won."""
+    if not position.is_over():
+        return f"{COLOURS[position.turn]} to move"
+    black, white = position.score()
+    return "A draw" if black == white else f"{'Black' if black > white else 'White'} wins"
+
+
+def still(position: Position, shapes: Sequence[Shape]) -> Scene:
+    """A board, with the score and the turn in a line under it."""
+    y, (black, white) = MARGIN + SIDE + 22, position.score()
+    caption: list[Shape] = [
+        Text(MARGIN + SIDE, y, standing(position), 20, align="right", bold=True)
+    ]
+    for x, colour, count in ((MARGIN + 12, "X", black), (MARGIN + 88, "O", white)):
+        caption += [
+            disc(x, y, 11, colour),
+            Text(x + 18, y, str(count), 20, align="left", bold=True),
+        ]
+    return Scene(MARGIN + SIDE + 12, y + 20, [*shapes, *caption])
+
+
+def thumbnail(position: Position) -> Scene:
+    side = 20 * position.size
+    shapes: list[Shape] = []
+    for square in each(BOARDS[position.size] ^ position.empty):
+        row, col = cell(square)
+        fill = INK if position.disc_on(square) == BLACK else WHITE
+        shapes.append(Disc(20 * col + 10, 20 * row + 10, 8.5, fill))
+    return Scene(side, side, shapes, FELT)

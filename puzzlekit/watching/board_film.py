@@ -7,9 +7,10 @@ from puzzlekit.draw.palette import GREEN, GREY, INK, ORANGE, SERIES, mix
 from puzzlekit.table.pictures import Show
 from puzzlekit.watching import panels
 from puzzlekit.watching.film import Film
+from puzzlekit.watching.frontier_plot import FrontierPlot
 from puzzlekit.watching.layout import HEIGHT, PAGE, WIDTH, Area, card, packed
 from puzzlekit.watching.recording import Recording
-from puzzlekit.watching.search_tree import SearchTree
+from puzzlekit.watching.search_tree import STAGES, SearchTree
 from puzzlekit.watching.thumbnails import Thumbnails
 from puzzlekit.watching.variables import Current
 from puzzlekit.wording import counted
@@ -22,7 +23,7 @@ class PathFilm(Film[Recording]):
 
     def __init__(self, runs: Sequence[Recording]) -> None:
         super().__init__(runs)
-        self._plot = panels.FrontierPlot(runs)
+        self._plot = FrontierPlot(runs)
 
     def _landmarks(self, run: Recording) -> Sequence[int]:
         return run.deeper_steps
@@ -44,9 +45,9 @@ class BoardFilm(PathFilm):
     def __init__(self, runs: Sequence[Recording], show: Show | None) -> None:
         super().__init__(runs)
         self._thumbnails = Thumbnails(runs[0].start, show)
-        self._thumbnails.most = max(4, self._thumbnails.most // len(runs))
-        self._trees = [SearchTree(run) for run in runs]
-        self.poster_step = max(0, min(20, *(run.steps - 1 for run in runs)))
+        self._thumbnails.most = max(4, self._thumbnails.most * 2 // (len(runs) + 1))
+        self._trees = [[SearchTree(run, steps) for steps in STAGES] for run in runs]
+        self.poster_step = max(0, min(STAGES[1], *(run.steps for run in runs)) - 1)
 
     def scene(self, step: int) -> Scene:
         shapes = self._alone(step) if len(self.runs) == 1 else self._side_by_side(step)
@@ -65,7 +66,7 @@ class BoardFilm(PathFilm):
         return shapes + self._expansion(run, step, boards) + self._tree(0, step, tree)
 
     def _side_by_side(self, step: int) -> list[Shape]:
-        above, plot = PAGE.rows(334, 72)
+        above, plot = PAGE.rows(330, 76)
         shapes = self._plot.draw(step, plot)
         for index, column in enumerate(above.columns(*[1] * len(self.runs))):
             run = self.runs[index]
@@ -102,7 +103,7 @@ class BoardFilm(PathFilm):
             if is_new:
                 shapes.append(Text(x, y, "new", 14, mix(GREEN, INK, 0.3), bold=True))
             else:
-                words = "seen before" if place.width > 78 else "seen"
+                words = "seen before" if place.width > 84 else "seen"
                 shapes += [Box(*place, FADE), Text(x, y, words, 14, GREY)]
         return shapes
 
@@ -115,9 +116,11 @@ class BoardFilm(PathFilm):
 
     def _tree(self, index: int, step: int, area: Area) -> list[Shape]:
         """The tree while it is small enough to read, and after that just the branch in hand."""
-        tree, roomy = self._trees[index], area.height > 150
-        if step < tree.steps:
-            shapes, inner = card(area, "The search tree: ● expanded, ○ seen" * roomy)
+        roomy = area.height > 150
+        if tree := next((tree for tree in self._trees[index] if step < tree.steps), None):
+            shapes, inner = card(
+                area, "The search tree: ● expanded, in this order; ○ waiting" * roomy
+            )
             return shapes + tree.draw(step, inner, SERIES[index])
         shapes, inner = card(area, "The way here from the start" if roomy else "The way here")
         return shapes + self._thumbnails.path(self.runs[index].way_to(step), inner, 36)

@@ -62,14 +62,23 @@ def _call(name: str, function: Any, options: dict[str, Any]) -> Call:
         for key, value in options.items()
         if (takes_any or key in signature.parameters) and key not in fixed
     }
-    complaints = []
-    for arguments in (("start", "neighbours", "is_goal"), ("start", "neighbours")):
-        try:
-            signature.bind(*arguments, **own)
-            return Call(name, function, own, len(arguments) == 3)
-        except TypeError as complaint:
-            complaints.append(complaint)
-    raise TypeError(
-        f"{name} cannot be called with a start, neighbours, and is_goal or value: "
-        f"{complaints[0]}. Anything more that it needs can be given to watch by name."
-    )
+    takes_third = _takes_third(signature, own)
+    try:
+        signature.bind(*[None] * (2 + takes_third), **own)
+    except TypeError as complaint:
+        raise TypeError(
+            f"{name} cannot be called with a start, neighbours, and is_goal or value: "
+            f"{complaint}. Anything more that it needs can be given to watch by name."
+        ) from None
+    return Call(name, function, own, takes_third)
+
+
+def _takes_third(signature: inspect.Signature, options: dict[str, Any]) -> bool:
+    parameters = list(signature.parameters.values())
+    if any(p.kind is p.VAR_POSITIONAL for p in parameters[:3]):
+        return True
+    if len(parameters) < 3 or parameters[2].name in options:
+        return False
+    third = parameters[2]  # in flood(start, neighbours, limit=5) it is not meant for a function
+    is_positional = third.kind in (third.POSITIONAL_ONLY, third.POSITIONAL_OR_KEYWORD)
+    return is_positional and (third.default in (None, third.empty) or callable(third.default))

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from puzzlekit.draw import Scene
 from puzzlekit.watching.game_tree import GameTree
 from puzzlekit.watching.recording import Recording
+from puzzlekit.wording import counted
 
 R = TypeVar("R", Recording, GameTree)
 
@@ -53,6 +54,10 @@ class Film(ABC, Generic[R]):
         result = run.ending.result
         if run.ending.fault:
             return ""
-        if not run.steps and result.outcome != "solved":
+        if run.ending.limit:
+            return f"It had not finished, and was stopped. {run.ending.limit}"
+        if not run.steps and run.ending.answer is None:
             return "It never called neighbours, so there is nothing to step through."
-        return repr(result) if run.ending.answer is None or not result.reason else result.reason
+        if run.ending.answer is not None and result.outcome != "solved":
+            return f"{result.reason[:-1]}, after expanding {counted(result.expanded, 'state')}."
+        return repr(result)

@@ -4,6 +4,7 @@
 A call whose argument is a child of the position in hand is a visit to that child.
 """
 
+import dis
 import inspect
 import sys
 from bisect import bisect_right
@@ -72,9 +73,7 @@ class GameTree:
         self._in_hand: Visit | None = None
         self._events: list[Step] = []
         meter = Meter(start, neighbours, limits.budget(), self._observe)
-        self.ending = Run(call.name, self._search, meter, limits).finish(
-            start, None, {"value": value}
-        )
+        self.ending = Run(call, self._search, meter, limits).finish(start, None, {"value": value})
         self.history = _without_peeks(list(self._events))
         self.steps = len(self.history)
         for number, step in enumerate(self.history):
@@ -124,7 +123,9 @@ class GameTree:
                 names = code.co_varnames[: code.co_argcount]
                 self._enter([frame.f_locals[n] for n in names if n != "self"], code, frame)
         elif event == "return" and self._in_hand and self._in_hand.frame is frame:
-            self._leave(returned)
+            # This event also comes when an error passes through, and then nothing is returned.
+            instruction = dis.opname[frame.f_code.co_code[frame.f_lasti]]
+            self._leave(returned, failed=returned is None and "RETURN" not in instruction)
 
     def _enter(self, arguments: list[Any], code: CodeType | None, frame: FrameType | None) -> bool:
         if isinstance(self.start, Real) or any(isinstance(a, Real) for a in arguments[:1]):
@@ -154,13 +155,12 @@ class GameTree:
                 return min(equal, key=done.count)  # twins take turns
         return None
 
-    def _leave(self, returned: Any) -> None:
+    def _leave(self, returned: Any, failed: bool = False) -> None:
         assert self._in_hand
         visit, self._in_hand = self._in_hand, self._in_hand.caller
         parts = returned if isinstance(returned, tuple | list) else [returned]
         visit.value = next((part for part in parts if isinstance(part, Real)), None)
-        # Frames are also left when an error passes through them, and then nothing is returned.
-        if returned is not None:
+        if not failed:
             self._events.append(Step(visit, True, self._notes(visit)))
         visit.frame = None
 

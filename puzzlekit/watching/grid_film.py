@@ -101,7 +101,7 @@ class GridFilm(PathFilm):
         shapes.append(squares(self._blocked, INK))
         shapes += [squares(cells, SHADES[shade]) for shade, cells in by_shade.items()]
         shapes.append(squares(waiting, GREEN, max(2, size * 0.3)))
-        way, numbered = self._way(run, step), size >= 7.4 * len(str(run.steps)) + 4 and size >= 17
+        way, numbered = self._way(run, step), size >= max(17, 7 * len(str(self.last)) + 1)
         thickness = max(1.5, size * (0.5 if numbered else 0.3))
         shapes.append(Line([middle(cell) for cell in way], ORANGE, thickness))
         for cell in self._targets:
@@ -111,7 +111,7 @@ class GridFilm(PathFilm):
         if step < run.steps and (now := self._cell(run.state(step))):
             shapes.append(Disc(*middle(now), max(4, size * 0.46), ORANGE, INK))
         if numbered:
-            on_way, font = set(way), min(20, max(11, size * 0.42))
+            on_way, font = set(way), min(20, max(11, size * 1.25 / max(2.5, len(str(self.last)))))
             for cell, first in visited.items():
                 dark = shade_of[cell] > 9 and cell not in on_way
                 shapes.append(Text(*middle(cell), str(first), font, WHITE if dark else INK))

@@ -57,7 +57,7 @@ def label(
     x: float, y: float, text: str, room: float, size: float = 15, colour: str = INK, **style: bool
 ) -> Text:
     """Text from the left, made a little smaller and then cut, to fit its room."""
-    letter = LETTER if style else LETTER * 0.88  # bold and monospaced letters are wider
+    letter = LETTER if style else LETTER * 0.93  # bold and monospaced letters are wider
     size = max(min(size, room / (letter * len(text) or 1)), min(size, 12))
     text = shortened(text, max(2, round(room / (letter * size))))
     return Text(x, y, text, size, colour, "left", **style)

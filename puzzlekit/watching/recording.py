@@ -40,7 +40,7 @@ class Recording:
         self._under_way: list[tuple[int, int]] = []  # (calls deep, step) of unfinished calls
         meter = Meter(start, neighbours, limits.budget(), self._observe)
         # A wrapped goal test makes `measure` run even a search that is known to be hopeless.
-        run = Run(call.name, self._search, meter, limits)
+        run = Run(call, self._search, meter, limits)
         self.ending = run.finish(start, lambda state: is_goal(state), {})
         self.steps = len(self._notes)
         self._stack.end()
@@ -133,7 +133,9 @@ class Recording:
         if self._under_way and number in family.children(self._under_way[-1][1]):
             return self._under_way[-1][1]  # the call that made this call
         for value in variables.values():
-            if isinstance(value, dict) and (entry := reader.entry(value.get(state))):
+            # Where states are numbers, a table of depths could pass for one of parents.
+            is_table = isinstance(value, dict) and type(value.get(self.start)) is not int
+            if is_table and (entry := reader.entry(value.get(state))):
                 step = self._step_from(entry.state, number)  # as in parents[state]
                 if step != NOBODY:
                     return step

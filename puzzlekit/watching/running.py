@@ -5,7 +5,7 @@ import threading
 import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Generator, Sized
+from collections.abc import Callable, Generator
 from concurrent.futures import wait
 from numbers import Real
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from puzzlekit.jobs import Job
 from puzzlekit.search import Budget, OutOfBudget, Result
 from puzzlekit.search.measure import Meter, measure
 from puzzlekit.search.result import report
+from puzzlekit.watching.calling import Call
 from puzzlekit.wording import _is_learners, counted, explained, shortened
 
 DEFAULT_SECONDS = 30.0
@@ -32,25 +33,34 @@ class Ending(NamedTuple):
     result: Result
     answer: Any = None  # what the function returned
     fault: str = ""  # what went wrong, in a plain sentence
+    limit: str = ""  # the limit that stopped it, if one did
     interrupted: bool = False
 
 
 class Run:
     """`search(start, meter, is_goal or value)` on its own thread, so that it can be stopped."""
 
-    def __init__(self, name: str, search: Callable[..., Any], meter: Meter, limits: Limits) -> None:
-        self._name, self._search, self._meter = name, search, meter
+    def __init__(
+        self, call: Call, search: Callable[..., Any], meter: Meter, limits: Limits
+    ) -> None:
+        self._name, self._search, self._meter = call.name, search, meter
+        self._has_goal = call.takes_third
         self._patience = STALL_SECONDS if limits.seconds is None else limits.seconds + 1
         self._thread, self._searching = 0, True
         self._answer: Any = None
+        self._limit = ""
 
     def finish(self, start: Any, is_goal: Any, options: dict[str, Any]) -> Ending:
+        go = threading.Event()  # nothing starts until an interrupt would be caught
+
         def search(*arguments: Any) -> Any:
+            go.wait()
             return self._call(*arguments, two_players="value" in options)
 
         search.__name__ = self._name
         job = Job(lambda: measure(search, start, self._meter, is_goal, options))
         try:
+            go.set()
             fault = self._wait_for(job)
         except KeyboardInterrupt:
             return self._failed(f"{self._name} was interrupted.")._replace(interrupted=True)
@@ -62,7 +72,7 @@ class Run:
             return self._failed(fault)
         if error := job.future.exception():
             return self._explain(error)
-        return Ending(job.future.result(), self._answer)
+        return Ending(job.future.result(), self._answer, limit=self._limit)
 
     def _call(self, *arguments: Any, two_players: bool) -> Any:
         self._thread = threading.get_ident()
@@ -71,8 +81,8 @@ class Run:
             if isinstance(answer, Generator):  # such as `layers`, which runs only when asked
                 deque(answer, maxlen=0)
                 answer = None
-        except OutOfBudget:
-            self._searching = False
+        except OutOfBudget as limit:
+            self._limit, self._searching = str(limit), False
             raise
         self._answer, self._searching = answer, False
         return (answer, None) if two_players and isinstance(answer, Real) else answer
@@ -107,9 +117,14 @@ class Run:
         if self._searching:
             return self._failed(f"{self._name} stopped with an error. {explained(error)}")
         answer = self._answer
-        if isinstance(answer, Real | set | frozenset | dict):  # a count or a flood fill is no fault
-            what = counted(len(answer), "state") if isinstance(answer, Sized) else answer
-            return self._without_path(shortened(f"It returned {what}, not a path."))
+        # To count the moves, or to fill a region, is no fault.
+        if isinstance(answer, Real | set | frozenset | dict) or not self._has_goal:
+            what = (
+                counted(len(answer), "state")
+                if isinstance(answer, list | set | frozenset | dict)
+                else answer
+            )
+            return self._without_path(shortened(f"It returned {what}."))
         return self._failed(f"{self._name} gave a wrong answer. {error}")
 
     def _without_path(self, reason: str) -> Ending:

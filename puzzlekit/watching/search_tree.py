@@ -1,20 +1,21 @@
-"""The search tree as it grows over the first steps. Nodes keep their places throughout."""
+"""The search tree as it grows over the first steps."""
 
 from collections import defaultdict
 
 from puzzlekit.draw import Disc, Line, Shape, Text
-from puzzlekit.draw.palette import GREEN, GREY, INK, MIST, ORANGE, WHITE
+from puzzlekit.draw.palette import GREEN, GREY, INK, ORANGE, WHITE, mix
 from puzzlekit.watching.family import NOBODY
 from puzzlekit.watching.layout import Area, tree_places
 from puzzlekit.watching.recording import Recording
 
-TREE_STEPS = 36
+# Nodes keep their places up to each of these steps. Then the tree is laid out afresh, smaller.
+STAGES = (8, 16, 26, 40)
 Node = tuple[int, int, int]  # its parent's step, its state's number, and how often that was before
 
 
 class SearchTree:
-    def __init__(self, run: Recording) -> None:
-        self.steps = min(run.steps, TREE_STEPS)
+    def __init__(self, run: Recording, steps: int) -> None:
+        self.steps = min(run.steps, steps)
         self._born: dict[Node, int] = {}
         self._expanded: dict[Node, int] = {}
         self._nodes: list[Node] = []  # by step
@@ -43,7 +44,7 @@ class SearchTree:
         )
         along, across = (area.width, area.height) if sideways else (area.height, area.width)
         radius = max(2.5, min(12, along / (deepest + 1) * 0.45, across / self._leaves * 0.48))
-        gap = min(70, (along - 2 * radius - 6) / deepest)
+        gap = min(90, (along - 2 * radius - 6) / deepest)
 
         def point(node: Node) -> tuple[float, float]:
             share, depth = self._places[node]
@@ -56,12 +57,15 @@ class SearchTree:
             node = self._nodes[node[0]]
         lines: list[Shape] = []
         discs: list[Shape] = []
-        for node in (node for node, born in self._born.items() if born <= step):
+        done = {node[1] for node in self._nodes[: step + 1]}
+        for node, born in self._born.items():
+            expanded = self._expanded.get(node, self.steps)
+            if born > step or node not in self._expanded and node[1] in done:
+                continue  # not there yet, or no longer waiting: another branch got to it first
             x, y = point(node)
             if node[0] != NOBODY:
-                style = (INK, 2.5) if node in way else (MIST, 1.5)
+                style = (INK, 3) if node in way else (mix(GREY, WHITE, 0.4), 1.5)
                 lines.append(Line([point(self._nodes[node[0]]), (x, y)], *style))
-            expanded = self._expanded.get(node, TREE_STEPS)
             if expanded > step:
                 discs.append(Disc(x, y, radius * 0.7, WHITE, GREEN if node[0] == step else GREY))
                 continue

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import inf
 
 from puzzlekit.draw import Box, Disc, Group, Line, Point, Shape, Text
-from puzzlekit.draw.palette import BLUE, GREY, INK, MIST, ORANGE, SKY, WHITE, mix
+from puzzlekit.draw.palette import BLUE, GREY, INK, ORANGE, SKY, WHITE, mix
 from puzzlekit.state import State
 from puzzlekit.watching.game_tree import GameTree, Node, Step
 from puzzlekit.watching.layout import Area, tree_places
@@ -30,9 +30,10 @@ class TreePicture:
             node: (area.x + share * area.width, area.y + 2 + (depth - top + 0.375) * gap)
             for node, (share, depth) in places.items()
         }
-        radii = _radii(points, min(19, gap * 0.36))
+        radii = _radii(points, min(19, gap * (0.36 if self._whole else 0.3)))
         now = self._run.history[step].visit.node if step < self._run.steps else None
-        lines: list[Shape] = []
+        bottom_row = [node for node in points if node.depth == deepest]
+        lines: list[Line] = []
         marks: list[Shape] = []
         for node, (x, y) in points.items():
             latest, skipped = self._run.latest(node, step), self._is_skipped(node, step)
@@ -40,13 +41,18 @@ class TreePicture:
                 continue
             if node.parent in points:
                 style = self._edge(node, step, skipped, thin=radii[node.depth] < 4)
-                lines.append(Line([points[node.parent], (x, y)], *style))
+                above_x, above_y = points[node.parent]
+                ends = (above_x, above_y + radii[node.depth - 1]), (x, y - radii[node.depth])
+                lines.append(Line(ends, *style))
             radius = max(radii[node.depth], 13 if node is now else 0)
             mark = _mark(node.depth, x, y, radius, latest, skipped, node is now)
             marks = marks + mark if node is now else mark + marks
-            if node in self._moves and radius >= 9:
-                marks.append(Text(x, y - radius - 9, self._moves[node], 13, bold=True))
-        return sorted(lines, key=lambda line: getattr(line, "thickness", 0)) + marks
+            if node in self._moves and len(self._moves) <= 12 and radius >= 9:
+                marks.append(Text(x - radius - 3, y, self._moves[node], 13, INK, "right"))
+            if node.depth == deepest and 4 <= radius < 9:  # too small to write in: write below
+                below = y + radius + 9 + 13 * (bottom_row.index(node) % 2)
+                marks += [Text(x, below, text, 12)] if (text := _value(latest)) else []
+        return [*sorted(lines, key=lambda line: line.thickness), *marks]
 
     def _fits(self) -> bool:
         """Whether the tree is small, once skipped branches are grown as deep as the others."""
@@ -81,10 +87,9 @@ class TreePicture:
         places: dict[Node, Point] = {line[0]: (0.5, line[0].depth)}
         for node in line:
             row = _in_order(node)
-            width = min(1, len(row) / 12)
-            left = max(0, min(places[node][0] - width / 2, 1 - width))
+            width = min(1, len(row) / 9)
             for index, child in enumerate(row):
-                places[child] = left + width * (index + 0.5) / len(row), child.depth
+                places[child] = 0.5 + width * ((index + 0.5) / len(row) - 0.5), child.depth
         return places
 
     def _is_skipped(self, node: Node, step: int) -> bool:
@@ -119,7 +124,7 @@ class TreePicture:
     def _edge(self, node: Node, step: int, skipped: bool, thin: bool) -> tuple[str, float]:
         latest = self._run.latest(node, step)
         if skipped or not latest:
-            return MIST, 1
+            return SKIPPED, 1.2
         if not latest.returns or node.steps.count(step):
             return ORANGE, 4
         if node.parent and self._best_child(node.parent, step) is node:
@@ -162,12 +167,16 @@ def _mark(
     shapes = [_shape(depth, x, y, radius, fill, outline)]
     if skipped and radius >= 7:
         shapes.append(Text(x, y, "×", radius * 1.3, GREY))
-    if latest and latest.returns and latest.visit.value is not None:
-        text = written(latest.visit.value)
+    if radius >= 9 and (text := _value(latest)):
         size = min(radius * 1.15 + 2, radius * 3.4 / len(text))
         if size >= 8:
             shapes.append(Text(x, y, text, size, bold=size > 12))
     return shapes
+
+
+def _value(latest: Step | None) -> str:
+    has_value = latest and latest.returns and latest.visit.value is not None
+    return written(latest.visit.value) if latest and has_value else ""
 
 
 def _shape(depth: int, x: float, y: float, radius: float, fill: str, outline: str | None) -> Shape:

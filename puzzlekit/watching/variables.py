@@ -41,7 +41,13 @@ class Current:
 def written(value: Any) -> str:
     """A noted value, as short as it can be read."""
     if isinstance(value, float):
-        return f"{value:.4g}".replace("inf", "∞") if value % 1 else f"{value:.0f}"
+        return (
+            f"{value:.4g}".replace("inf", "∞")
+            if value % 1 or abs(value) > 1e9
+            else f"{value + 0:.0f}"
+        )
+    if type(value) is int and abs(value) < 10**18:
+        return f"{value:,}"
     return shortened(repr(value) if isinstance(value, str) else str(value), 24)
 
 

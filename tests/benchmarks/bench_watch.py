@@ -1,0 +1,87 @@
+"""`watch`: recording a whole 8-puzzle, showing its steps, and growth at ten times the steps."""
+
+import random
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import psutil
+
+from puzzlekit import othello, search, tiles, watch
+from tests.benchmarks.harness import cpu_seconds
+
+WHOLE = 181_440
+
+
+def hopeless():
+    """Two tiles swapped, so that the search must expand every state that it can reach."""
+    return tiles.parse("2 1 3/4 5 6/7 8 0")
+
+
+def peak_megabytes():
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset / 1e6
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if psutil.MACOS else 1e3)
+
+
+def step_times(watcher, last):
+    """CPU seconds to build a step's scene and its message to the browser, slowest last."""
+    steps = [0, 7, 39, 40, last - 1, last, *random.Random(0).choices(range(last), k=40)]
+    return sorted(cpu_seconds(lambda s=s: setattr(watcher, "step", s))[0] for s in steps)
+
+
+def recorded(steps):
+    """Seconds, megabytes added, megabytes in all, and step times. Needs a process to itself."""
+    watch(search.bfs, hopeless(), max_states=50)
+    before, began = psutil.Process().memory_info().rss / 1e6, time.process_time()
+    watcher = watch(search.bfs, hopeless(), max_states=steps, seconds=600)
+    seconds = time.process_time() - began
+    assert watcher.result.expanded == steps
+    times = step_times(watcher, steps)
+    return seconds, peak_megabytes() - before, peak_megabytes(), times
+
+
+def apart(steps):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(recorded, steps).result()
+
+
+def show_times(report, name, times):
+    measured = f"median {times[len(times) // 2] * 1000:.0f} ms, worst {times[-1] * 1000:.0f} ms"
+    report.figure(f"showing a step, {name}", measured, "100 ms", times[-1] < 0.1)
+
+
+def run(report):
+    steps = WHOLE // 5 if report.quick else WHOLE
+    seconds, added, peak, times = apart(steps)
+    bare, _ = cpu_seconds(
+        lambda: search.run(
+            search.bfs, hopeless(), is_goal=lambda b: b.is_goal(), max_states=steps, seconds=600
+        )
+    )
+    measured = f"{seconds:.1f} s, {seconds / bare:.1f} times search.run's {bare:.1f} s"
+    report.figure(f"recording {steps:,} expansions", measured, "seconds: under 10", seconds < 10)
+    report.figure("peak memory", f"{peak:.0f} MB, {added:.0f} of them added", "300 MB", peak < 300)
+    show_times(report, "8-puzzle", times)
+
+    tenth_seconds, tenth_added, _, _ = apart(steps // 10)
+    for name, growth in (("time", seconds / tenth_seconds), ("memory", added / tenth_added)):
+        report.figure(f"{name} at ten times the steps", f"{growth:.1f} times", "15", growth < 15)
+
+    grid = [[0] * 64 for _ in range(64)]
+    board = tiles.shuffled(3, 3, seed=1)
+    three = [search.bfs, search.dfs, search.uniform_cost]
+    others = {
+        "three 8-puzzle searches": lambda: watch(three, board, max_states=steps // 10),
+        "three searches of a 64x64 grid": lambda: watch(three, (0, 0), grid=grid),
+        "minimax and alpha-beta": lambda: watch(
+            [search.minimax, search.alphabeta], othello.new(), depth=4
+        ),
+    }
+    for name, make in others.items():
+        watcher = make()
+        watcher.step = sys.maxsize
+        show_times(report, name, step_times(watcher, watcher.step))

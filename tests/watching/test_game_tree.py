@@ -1,0 +1,93 @@
+import random
+import sys
+
+import pytest
+
+from puzzlekit import othello, search
+from puzzlekit.watching.filming import film
+from tests.watching import learners
+from tests.watching.learners import TREE, branches, leaf
+from tests.watching.scenes import words
+
+
+def returned(run):
+    return [(step.visit.node.state, step.visit.value) for step in run.history if step.returns]
+
+
+def leaves(run):
+    return [state for state, _ in returned(run) if isinstance(state, int)]
+
+
+@pytest.mark.parametrize("algorithm", [search.alphabeta, learners.peeking, learners.max_and_min])
+def test_alpha_beta_skips_the_four_and_the_six(algorithm):
+    made = film(algorithm, TREE, branches, value=leaf)
+    run = made.runs[0]
+    assert leaves(run) == [3, 12, 8, 2, 14, 5, 2]
+    sign = 1 if algorithm is learners.max_and_min else -1
+    inner = [value for state, value in returned(run) if not isinstance(state, int)]
+    assert inner == [3 * sign, 2 * sign, 2 * sign, 3]
+    assert run.ending.result.score == 3
+    crosses = [words(made.scene(step)).count("×") - 1 for step in range(made.last + 1)]
+    assert crosses == [0] * 8 + [2] * 8  # from the step at which the second branch returns
+    assert "skips 2 moves" in made.caption(8)
+
+
+@pytest.mark.parametrize("algorithm", [search.minimax, learners.one_liner])
+def test_minimax_skips_nothing(algorithm):
+    run = film(algorithm, TREE, branches, value=leaf).runs[0]
+    assert leaves(run) == [number for branch in TREE for number in branch]
+    assert run.ending.result.move == (3, 12, 8)
+
+
+def test_a_value_shows_only_once_it_has_come_back():
+    made = film(search.minimax, TREE, branches, value=leaf)
+    assert ["-3" in words(made.scene(step)) for step in (4, 5)] == [False, True]
+
+
+def test_the_bounds_are_read_from_the_call():
+    run = film(search.alphabeta, TREE, branches, value=leaf).runs[0]
+    assert run.variables(6)["beta"] == -3  # on entering the second branch
+
+
+def test_the_visits_are_those_that_the_function_made_even_among_twins():
+    chance = random.Random(5)
+
+    def grown(depth):
+        if depth == 0 or chance.random() < 0.15:
+            return chance.randint(-2, 2)
+        return tuple(grown(depth - 1) for _ in range(chance.randint(1, 3)))
+
+    def logged(start, neighbours, value, depth=9, alpha=-9, beta=9):
+        best = -9 if neighbours(start) else value(start)
+        for child in neighbours(start):
+            best = max(best, -logged(child, neighbours, value, depth - 1, -beta, -max(alpha, best)))
+            if best >= beta:
+                break
+        log.append((start, best))
+        return best
+
+    for _ in range(25):
+        log = []
+        made = film(logged, (grown(3), grown(3)), branches, value=leaf)
+        assert returned(made.runs[0]) == log
+        assert len({step.visit.node for step in made.runs[0].history}) == len(log)
+        made.scene(made.last)
+
+
+def test_an_error_leaves_the_unfinished_calls_without_values():
+    made = film(search.minimax, TREE, branches, value=lambda number: 1 // (number - 4))
+    assert "ZeroDivisionError" in made.faults()
+    assert leaves(made.runs[0]) == [3, 12, 8, 2]
+    assert TREE not in dict(returned(made.runs[0]))
+    assert sys.getprofile() is None
+    made.scene(made.last)
+
+
+@pytest.mark.parametrize(("depth", "perft"), [(3, 56), (5, 1396)])
+def test_othello_whole_and_a_line_at_a_time(depth, perft):
+    made = film([search.minimax, search.alphabeta], othello.new(), depth=depth)
+    full, pruned = ([s for s in run.history if s.visit.node.depth == depth] for run in made.runs)
+    assert len(pruned) < len(full) == perft
+    assert {"d3", "c4", "f5", "e6"} <= set(words(made.scene(made.last)))
+    for step in range(0, made.last, made.last // 20):
+        made.scene(step)

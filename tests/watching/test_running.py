@@ -1,0 +1,156 @@
+import _thread
+import queue
+import threading
+import time
+from functools import partial
+
+import pytest
+
+from puzzlekit import search
+from puzzlekit.watching import running
+from puzzlekit.watching.filming import film
+from tests.watching import learners
+from tests.watching.learners import doors, is_g
+from tests.watching.scenes import words
+
+
+def watched(algorithm, **options):
+    """The film, once every step of it has been drawn."""
+    made = film(algorithm, "S", doors, is_g, **options)
+    for step in {*range(min(made.last, 50)), made.last}:
+        made.scene(step), made.caption(step)
+    return made
+
+
+def test_an_error_keeps_the_run_and_names_the_line():
+    def careless(start, neighbours, is_goal):
+        first = neighbours(start)
+        return neighbours(first[0])[7]
+
+    made = watched(careless)
+    assert made.last == 2
+    assert "IndexError" in made.faults()
+    assert "return neighbours(first[0])[7]" in made.faults()
+    assert made.runs[0].ending.result.outcome == "gave up"
+
+
+def test_runaway_recursion():
+    def dizzy(start, neighbours, is_goal):
+        return dizzy(neighbours(start)[0], neighbours, is_goal)
+
+    made = watched(dizzy)
+    assert "RecursionError" in made.faults()
+    assert made.runs[0].levels[made.last - 1] == made.last > 100
+
+
+@pytest.mark.parametrize(
+    ("answer", "complaint"),
+    [
+        (list("GECAS"), "does not begin with the start"),
+        (list("SAEG"), "Step 2"),
+        (list("SAC"), "not a goal"),
+        ([None, "S", ["A"]], "does not begin with the start"),
+        ([], "does not begin with the start"),
+        ("SACEG", "a list of states or None"),
+    ],
+)
+def test_a_wrong_path_is_shown_with_what_is_wrong(answer, complaint):
+    made = watched(lambda start, neighbours, is_goal: neighbours(start) and answer)
+    assert complaint in made.faults()
+    assert made.last == 1
+
+
+def test_a_count_or_a_region_is_no_fault():
+    def flood(start, neighbours, limit=1):
+        return neighbours(start)[:limit]
+
+    counting, filling = watched(learners.forgetful), watched(flood, limit=2)
+    assert counting.caption(counting.last).startswith("It returned 4, after expanding")
+    assert filling.caption(1).startswith("It returned 2 states")
+    assert counting.faults() == filling.faults() == ""
+
+
+def test_an_untouched_stub_is_met_calmly():
+    made = watched(lambda start, neighbours, is_goal: None)
+    assert "never called neighbours" in made.caption(0)
+    assert not made.faults()
+
+
+def test_an_endless_search_stops_at_its_limit():
+    made = film(learners.forgetful, "S", doors, lambda room: False, max_states=300)
+    assert made.last == 300
+    assert "limit of 300 states" in made.caption(300)
+    assert "gave up, 300 expanded" in words(made.scene(300))
+
+
+def test_a_loop_that_never_calls_neighbours_is_stopped(monkeypatch):
+    monkeypatch.setattr(running, "STALL_SECONDS", 1.0)
+    threads = []
+
+    def spinning(start, neighbours, is_goal):
+        threads.append(threading.current_thread())
+        neighbours(start)
+        while True:
+            pass
+
+    made = watched(spinning)
+    assert "without calling neighbours" in made.faults()
+    assert "in spinning, line" in made.faults()
+    threads[0].join(30)
+    assert not threads[0].is_alive()
+
+
+def test_waiting_on_an_empty_queue_names_the_line(monkeypatch):
+    monkeypatch.setattr(running, "STALL_SECONDS", 1.0)
+    frontier = queue.Queue()
+    made = watched(lambda start, neighbours, is_goal: frontier.get())
+    frontier.put(None)
+    assert "frontier.get()" in made.faults()
+
+
+def test_an_interrupt_shows_the_run_so_far_and_stops_the_rest():
+    def interrupted(start, neighbours, is_goal):
+        neighbours(start)
+        _thread.interrupt_main()
+        while True:
+            time.sleep(0.01)
+
+    made = watched([interrupted, search.bfs], seconds=60)
+    assert made.faults() == "interrupted was interrupted."
+    assert [run.steps for run in made.runs] == [1]
+
+
+def test_a_state_that_cannot_be_hashed():
+    with pytest.raises(TypeError, match="Use tuples in place of lists"):
+        film(search.bfs, [1, 2], doors, is_g)
+    assert "Use tuples" in film(search.bfs, (1, 2), lambda s: [list(s)], is_g).faults()
+
+
+def test_an_option_goes_to_each_function_that_takes_it():
+    guesses = []
+
+    def guess(room):
+        guesses.append(room)
+        return 0
+
+    own = partial(search.astar, heuristic=len)
+    made = watched([search.bfs, own, search.astar], heuristic=guess)
+    assert [run.name for run in made.runs] == ["bfs", "astar, len", "astar"]
+    assert sorted(guesses) == sorted(learners.ROOMS)
+    assert [run.name for run in watched({"wide": search.bfs}).runs] == ["wide"]
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "options", "complaint"),
+    [
+        (search.bfs, {"heuristc": len}, "no use for heuristc= in bfs"),
+        (lambda start, neighbours, is_goal, limit: None, {}, "'limit'"),
+        (lambda board: None, {}, "cannot be called with"),
+        (None, {}, "the search function itself"),
+        ([search.bfs] * 4, {}, "1 to 3 searches"),
+        (search.bfs, {"seconds": "ten"}, "seconds must be a number"),
+    ],
+)
+def test_a_call_that_cannot_work_is_refused(algorithm, options, complaint):
+    with pytest.raises((TypeError, ValueError), match=complaint):
+        film(algorithm, "S", doors, is_g, **options)

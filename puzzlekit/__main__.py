@@ -1,0 +1,5 @@
+import sys
+
+from puzzlekit.course.command import main
+
+sys.exit(main())

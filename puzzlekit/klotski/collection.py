@@ -18,11 +18,11 @@ layouts: Mapping[str, Board] = MappingProxyType(
     {
         "First steps": parse("HAAI/HAAI/JNOK/J..K/P..Q"),  # a warm-up of our own
         "An escort": parse("NOAA/BBAA/CCDD/EEFF/..PQ"),  # 前呼後擁
+        "Ma's puzzle": parse("BBBAA/CCDDA/EFFGG/EEHHH/..I..", "...AA/...EA/...EE/...../....."),
         "Five passes": parse("NAAO/PAAQ/BBCC/DDEE/.FF."),  # 勇闖五關
         "Swift of foot": parse("NAAO/PAAQ/.BB./HIJK/HIJK"),  # 捷足先登
         "The blocked road": parse("NAAO/PAAQ/HIBB/HICC/.DD."),  # 堵塞要道
         "Dad's puzzler": parse("AABB/AACC/DE../FGHH/FGII", "..../..../..../AA../AA.."),
-        "Ma's puzzle": parse("BBBAA/CCDDA/EFFGG/EEHHH/..I..", "...AA/...EA/...EE/...../....."),
         "Side by side": parse("HAAI/HAAI/NOPQ/JBBK/J..K"),  # 齊頭並進
         "Watertight": parse("HAAN/HAAO/BBCC/DDEE/P..Q"),  # 水泄不通
         "Classic": classic(),  # 箱入り娘, 橫刀立馬

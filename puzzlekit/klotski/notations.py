@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from itertools import product
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from puzzlekit import reading
@@ -36,6 +36,8 @@ def read_grid(source: Any) -> Grid:
     else:
         rows = _split(lines[1:] if size else lines)
     rows = _folded(rows, size)
+    if door is None and any(not label.strip() for row in rows for label in row):
+        _refuse_blank_rows(reading.clean(source), len(rows))
     _check_shape(rows, size)
     labels = {
         (r, c): label
@@ -109,11 +111,24 @@ def _split(lines: list[str]) -> Rows:
 
 
 def _folded(rows: Rows, size: Cell | None) -> Rows:
-    """Twenty cells on one line are the traditional box."""
+    """One line of twenty cells is the traditional box; one line of words is a word a row."""
     height, width = size or (5, 4)
     if len(rows) == 1 and len(rows[0]) == height * width:
         return [rows[0][start : start + width] for start in range(0, height * width, width)]
+    if len(rows) == 1 and min(map(len, rows[0])) > 2:
+        return [list(word) for word in rows[0]]
     return rows
+
+
+def _refuse_blank_rows(text: str, count: int) -> None:
+    """Where a blank is an empty cell, a blank line between rows might be an empty row."""
+    filled = [n for n, line in enumerate(re.split("[\n/]", text)) if line.strip(" \t,;")]
+    gaps = [below - above for above, below in pairwise(filled[-count:])]
+    if len(set(gaps)) > 1:  # evenly spaced lines are only double spacing
+        raise ParseError(
+            f"The blank line after row {gaps.index(max(gaps)) + 1} could be a row of empty cells, "
+            "or only spacing. Write . for each empty cell."
+        )
 
 
 def _check_shape(rows: Rows, size: Cell | None) -> None:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter
 
 from puzzlekit.draw.palette import BLUE, INK, MIST
-from puzzlekit.plots.style import NUMBERS, Curve, axes, draw_curves, number
+from puzzlekit.plots.style import Curve, axes, draw_curves, number, number_ticks, plain
 from puzzlekit.search import Result
 
 
@@ -53,13 +52,13 @@ def bars(
     if spread:
         labels = [f"{label} ± {error:,.{int(error < 10)}f}" for label, error in zip(labels, spread)]
     ax.bar_label(drawn, labels, padding=6, fontsize=13, color=INK)
-    ax.set_yticks(range(len(values)), [str(name) for name in values], fontsize=13)
+    ax.set_yticks(range(len(values)), [plain(name) for name in values], fontsize=13)
     ax.invert_yaxis()
     ax.margins(x=0.2)
     if log:
         ax.set_xlim(1, max(10, max(lengths)) ** 1.2)
     else:
-        ax.xaxis.set_major_formatter(FuncFormatter(NUMBERS.func))
+        ax.xaxis.set_major_formatter(number_ticks())
     ax.grid(axis="y", visible=False)
     ax.grid(axis="x", color=MIST, linewidth=0.8)
     return ax

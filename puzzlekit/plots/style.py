@@ -24,14 +24,21 @@ def axes(
         _, ax = plt.subplots(figsize=size, layout="constrained", facecolor=WHITE)
     ax.set_facecolor(WHITE)
     ax.set_prop_cycle(color=SERIES)
-    ax.set_title(title, fontsize=15, fontweight="bold", color=INK, loc="left", wrap=True, pad=10)
-    ax.set_xlabel(xlabel, fontsize=13, color=INK)
-    ax.set_ylabel(ylabel, fontsize=13, color=INK)
+    ax.set_title(
+        plain(title), fontsize=15, fontweight="bold", color=INK, loc="left", wrap=True, pad=10
+    )
+    ax.set_xlabel(plain(xlabel), fontsize=13, color=INK)
+    ax.set_ylabel(plain(ylabel), fontsize=13, color=INK)
     ax.tick_params(labelsize=12, colors=INK)
     ax.spines[["top", "right"]].set_visible(False)
     ax.grid(axis="y", color=MIST, linewidth=0.8)
     ax.set_axisbelow(True)
     return ax
+
+
+def plain(text: object) -> str:
+    """Matplotlib would read what stands between two dollar signs as mathematics."""
+    return str(text).replace("$", r"\$")
 
 
 def number(value: float) -> str:
@@ -44,7 +51,8 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
-NUMBERS = FuncFormatter(lambda value, _: number(value))
+def number_ticks() -> FuncFormatter:
+    return FuncFormatter(lambda value, _: number(value))
 
 
 def draw_curves(ax: Axes, curves: Mapping[str, Curve], log: bool = False) -> None:
@@ -57,7 +65,7 @@ def draw_curves(ax: Axes, curves: Mapping[str, Curve], log: bool = False) -> Non
     ax.margins(y=0.12)
     if not log and all(min(ys) >= 0 for _, ys in curves.values()):
         ax.set_ylim(bottom=0)
-    ax.yaxis.set_major_formatter(FuncFormatter(NUMBERS.func))
+    ax.yaxis.set_major_formatter(number_ticks())
     if all(float(x).is_integer() for xs, _ in curves.values() for x in xs):
         ax.locator_params(axis="x", integer=True)
     if len(curves) > 1:
@@ -81,7 +89,7 @@ def _name_curves(ax: Axes, curves: Mapping[str, Curve]) -> None:
                 y = other_y + 0.07
         taken.append((left, right, y))
         style = {"fontsize": 13, "fontweight": "bold", "va": "center", "color": colour}
-        ax.text(left, y, name, style, transform=ax.transAxes, bbox=_BACKING)
+        ax.text(left, y, plain(name), style, transform=ax.transAxes, bbox=_BACKING)
 
 
 _BACKING = {"facecolor": WHITE, "edgecolor": "none", "alpha": 0.75, "pad": 1}

@@ -2,6 +2,7 @@
 
 import base64
 import html
+import inspect
 from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import Any
@@ -20,6 +21,10 @@ def view_of(state: Any, **options: Any) -> View[Any]:
     kind = resolve_name(kind) if isinstance(kind, str) else kind
     if not (isinstance(kind, type) and issubclass(kind, View)):
         kind = TextView
+    known = inspect.signature(kind).parameters if options else {}
+    if unknown := [name for name in options if name not in known]:
+        offered = ", ".join(f"{name}=" for name in known) or "none"
+        raise TypeError(f"This game has no option {unknown[0]}=. Its options: {offered}.")
     return kind(**options)
 
 

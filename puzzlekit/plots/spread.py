@@ -1,0 +1,74 @@
+"""Lay a large graph out so that distance on the page follows distance in moves.
+
+Comparing every pair of 25,955 states is out of reach, so each is compared only with its own
+neighbours and with a few far-flung landmarks: pivot MDS for a first guess, then sparse stress.
+"""
+
+import numpy as np
+
+LANDMARKS = 60
+ROUNDS = 60
+
+
+def spread(adjacent: list[list[int]]) -> np.ndarray:
+    """A place, as x + iy, for each node of a connected graph given by its lists of neighbours."""
+    if len(adjacent) < 3:
+        return np.arange(len(adjacent), dtype=np.complex64)
+    landmarks, distances = _landmarks(adjacent)
+    places = _first_guess(distances)
+    tails = np.repeat(np.arange(len(adjacent)), [len(near) for near in adjacent])
+    heads = np.concatenate(adjacent)
+    # A landmark speaks for all the nodes that lie nearest to it, and the near ones speak loudest.
+    voices = np.bincount(distances.argmin(axis=0), minlength=len(landmarks))[:, None]
+    weights = np.where(distances > 0, voices / np.maximum(distances, 3) ** 2, 0).astype(np.float32)
+    total = weights.sum(axis=0) + np.bincount(tails, minlength=len(adjacent))
+    for _ in range(ROUNDS):
+        wishes = (weights * _wish(places, places[landmarks, None], distances)).sum(axis=0)
+        np.add.at(wishes, tails, _wish(places[tails], places[heads], 1))
+        places = (0.1 * places + 0.9 * wishes / total).astype(np.complex64)
+    return _lying_flat(places)
+
+
+def _wish(place: np.ndarray, other: np.ndarray, distance: np.ndarray | int) -> np.ndarray:
+    """Where a node would stand, to be at the right distance from another."""
+    away = place - other
+    return other + away * (distance / (np.abs(away) + np.float32(1e-6)))
+
+
+def _landmarks(adjacent: list[list[int]]) -> tuple[list[int], np.ndarray]:
+    """Each landmark is the node furthest from those before it."""
+    landmarks, rows = [], []
+    nearest = np.full(len(adjacent), np.inf)
+    for _ in range(min(LANDMARKS, len(adjacent))):
+        landmarks.append(int(nearest.argmax()))
+        rows.append(_distances_from(landmarks[-1], adjacent))
+        nearest = np.minimum(nearest, rows[-1])
+    return landmarks, np.array(rows, dtype=np.float32)
+
+
+def _distances_from(start: int, adjacent: list[list[int]]) -> list[int]:
+    distances = [-1] * len(adjacent)
+    distances[start], queue = 0, [start]
+    for node in queue:
+        for other in adjacent[node]:
+            if distances[other] < 0:
+                distances[other] = distances[node] + 1
+                queue.append(other)
+    return distances
+
+
+def _first_guess(distances: np.ndarray) -> np.ndarray:
+    squares = distances.T.astype(float) ** 2
+    squares -= squares.mean(axis=0)
+    squares -= squares.mean(axis=1, keepdims=True)
+    _, directions = np.linalg.eigh(squares.T @ squares)
+    x, y = (squares @ directions[:, [-1, -2]]).T
+    noise = np.random.default_rng(0).normal(0, 0.05, (2, len(x)))  # so that no two nodes coincide
+    places = (x + 1j * y) * distances.max() / (np.ptp(x) or 1) + noise[0] + 1j * noise[1]
+    return places.astype(np.complex64)
+
+
+def _lying_flat(places: np.ndarray) -> np.ndarray:
+    """Turned so that the long side runs across the page."""
+    places = places - places.mean()
+    return places * np.exp(-0.5j * np.angle((places**2).sum()))

@@ -1,0 +1,108 @@
+"""The shared player in real JupyterLab, on Klotski."""
+
+from playwright.sync_api import expect
+
+from puzzlekit import klotski
+from puzzlekit.draw.palette import ORANGE, RED
+from puzzlekit.klotski.scene import FLOOR, Layout
+
+IMPORTS = "from puzzlekit import check, klotski, play, replay\n"
+CLASSIC = IMPORTS + "game = play(klotski.classic())\ngame"
+
+
+def spot(row, col):
+    """A point of a cell that no writing covers."""
+    return Layout(klotski.classic()).point(row + 0.17, col + 0.2)
+
+
+def test_drag_reload_and_give_up(notebook):
+    book = notebook(IMPORTS + "game = play(klotski.layouts['First steps'])\ngame")
+    board = book.board()
+    expect(book.page.locator(".pk-poster")).to_be_hidden()
+    assert board.root.bounding_box()["height"] < 500
+    board.drag(spot(4, 0), spot(4, 1))
+    board.wait_for_pixel(*spot(4, 0), FLOOR)
+    assert book.value("game.state").endswith(".P.Q")
+
+    book.reload()
+    board = book.board()
+    board.wait_for_pixel(*spot(4, 1), ORANGE)
+    board.press("Give up")
+    expect(board.message).to_contain_text("The best possible is 10")
+    expect(board.message).to_contain_text("You made 1 move and the solver")
+    board.wait_for_pixel(*spot(4, 1), FLOOR)  # the daughter has walked out
+    assert (
+        book.value("(game.state.is_goal(), len(game.history) > 10)") == "(True, True)"
+        and not book.errors
+    )
+
+
+def test_keys_reach_the_board_and_never_the_notebook(notebook):
+    book = notebook(CLASSIC, "'another cell'")
+    board = book.board()
+    board.keys("ArrowDown", "ArrowDown", "ArrowDown", "Space", "ArrowRight", "ArrowRight", "Space")
+    board.wait_for_pixel(*spot(4, 2), ORANGE)
+    board.press("Undo")
+    expect(board.canvas).to_be_focused()
+    for key in "addy":
+        book.page.keyboard.press(key)
+    book.wait_for("len(game.history) == 2")
+    expect(book.page.locator(".jp-CodeCell")).to_have_count(2)
+    book.page.keyboard.press("Tab")
+    expect(board.button("Undo")).to_be_focused()
+
+
+def test_touch_and_a_drag_that_leaves_the_canvas(notebook):
+    book = notebook(CLASSIC, has_touch=True)
+    board = book.board()
+    board.touch(spot(3, 1), spot(3.5, 1), spot(4, 1))
+    board.wait_for_pixel(*spot(4, 1), ORANGE)
+    board.drag(spot(3, 2), spot(4, 2), spot(6.5, 2))
+    book.wait_for("str(game.state).endswith('PNOQ')")
+
+
+def test_a_solution_ignores_the_board_and_can_be_paused_and_left(notebook):
+    book = notebook(CLASSIC)
+    board = book.board()
+    board.press("Give up")
+    expect(board.message).to_contain_text("The shortest solution takes 90 moves")
+    board.press("Pause")
+    expect(board.button("Resume")).to_be_visible()
+    before = book.value("game.history")
+    for col in range(4):
+        board.drag(spot(4, col), spot(3, 2))
+    board.press("Leave")
+    expect(board.message).to_contain_text("yours again")
+    assert book.value("game.history") == before
+
+
+def test_replay_steps_and_a_verdict_draws_its_board(notebook):
+    wrong = "def bfs(start, neighbours, is_goal):\n    return [start]\ncheck(bfs)"
+    endless = "def path_to(state, parents):\n    while True: print(state)\ncheck(path_to)"
+    book = notebook(IMPORTS + "replay(klotski.solve(klotski.classic()))", wrong, endless)
+    board = book.board()
+    board.press("Next")
+    expect(board.status).to_have_text("Move 1 of 90")
+    board.keys("End")
+    board.wait_for_pixel(*spot(4, 1), RED)
+    verdicts = book.page.locator(".jp-RenderedHTML")
+    expect(verdicts.filter(has_text="finish on a goal").locator("img")).to_have_count(1)
+    expect(verdicts.filter(has_text="loop that never ends")).to_have_count(1)
+    assert book.value("1 + 1") == "2"
+
+
+def test_an_error_shows_under_the_board_which_lives_on(notebook):
+    book = notebook(CLASSIC, "game._table.view.hint = lambda *_: {}['<b>lost</b>']")
+    board = book.board()
+    board.press("Hint")
+    expect(board.error).to_contain_text("KeyError: '<b>lost</b>'")
+    board.drag(spot(4, 0), spot(4, 1))
+    board.wait_for_pixel(*spot(4, 1), ORANGE)
+
+
+def test_a_still_picture_stays_when_the_kernel_is_gone(notebook):
+    book = notebook(CLASSIC)
+    book.board()
+    book.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    book.reload()
+    expect(book.page.locator(".pk-poster img")).to_be_visible()

@@ -1,0 +1,189 @@
+import asyncio
+import threading
+import time
+from dataclasses import dataclass
+
+import pytest
+
+from puzzlekit import IllegalMove, State, klotski
+from puzzlekit.draw import Frame
+from puzzlekit.klotski.view import KlotskiView
+from puzzlekit.table import panel
+from puzzlekit.table.plain import TextView
+from puzzlekit.table.table import Table
+
+
+@dataclass(frozen=True)
+class Count(State):
+    """Count to ten by ones and twos."""
+
+    number: int = 0
+
+    def moves(self):
+        return [step for step in (1, 2) if self.number + step <= 10]
+
+    def after(self, move):
+        if move not in self.moves():
+            raise IllegalMove("Count by one or two.")
+        return Count(self.number + move)
+
+    def is_goal(self):
+        return self.number == 10
+
+
+def press(table, label):
+    (button,) = [c for row in panel.controls(table) for c in row if c.label == label]
+    assert button.enabled
+    button.action()
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.005)
+
+
+def test_undo_redo_and_restart():
+    table = Table(Count(), TextView())
+    for label in ["1", "2", "2", "Undo", "Undo", "Redo"]:
+        press(table, label)
+    assert table.history.states == [Count(0), Count(1), Count(3)]
+    press(table, "1")
+    assert not table.history.undone and table.clock.running
+    press(table, "Restart")
+    assert table.history.states == [Count(0)] and table.clock.seconds == 0
+
+
+def test_a_refused_move_says_why_and_changes_nothing():
+    table = Table(Count(), TextView())
+    table.move(5)
+    assert (table.message, table.state) == ("Count by one or two.", Count(0))
+
+
+def test_a_win_stands_beside_the_best_possible():
+    table = Table(Count(), TextView())
+    for _ in range(12):
+        table.move(1)
+    assert "You made 10 moves" in table.message and "best possible is 5" in table.message
+    assert not table.clock.running
+
+
+def test_giving_up_solves_from_where_you_are():
+    table = Table(Count(), TextView())
+    for label in ["1", "1", "1", "Give up"]:
+        press(table, label)
+    assert "You made 3 moves and the solver 4" in table.message and table.state.is_goal()
+
+
+def test_giving_up_on_an_impossible_board_hands_it_back():
+    table = Table(klotski.layouts["No way out"], KlotskiView())
+    table.give_up()
+    assert "no solution" in table.message
+    table.move("a5-b5")
+    assert table.history.count == 1
+
+
+def test_following_hints_is_a_shortest_way():
+    table = Table(Count(), TextView())
+    while not table.state.is_goal():
+        table.hint()
+        table.move(int(table.message[4]))
+    assert table.history.count == 5
+
+
+def test_a_shown_solution_ignores_input_and_can_be_paused_and_left():
+    async def story():
+        table = Table(Count(), TextView())
+        table.move(1)
+        table.give_up()
+        table.give_up()
+        assert not table.clock.running
+        await until(lambda: table.history.count == 2)
+        press(table, "Pause")
+        table.move(1)
+        await until(lambda: table.activity.idle)
+        assert table.history.count == 2
+        press(table, "Step")
+        press(table, "Leave")
+        table.move(1)
+        await until(lambda: table.activity.idle)
+        assert [step.by_solver for step in table.history.done] == [False, True, True, False]
+
+    asyncio.run(story())
+
+
+@pytest.mark.parametrize("label", ["Cancel", "Undo", "Restart"])
+def test_a_solve_can_be_stopped_and_leaves_no_task_or_thread(label):
+    class Slow(TextView):
+        def solve(self, state, budget):
+            while True:
+                budget.spend()
+
+    async def story():
+        threads = set(threading.enumerate())
+        table = Table(Count(), Slow())
+        table.move(1)
+        table.give_up()
+        await until(lambda: "states" in panel.message(table))
+        press(table, label)
+        await until(lambda: len(asyncio.all_tasks()) == 1 and set(threading.enumerate()) <= threads)
+        table.move(2)
+        assert table.history.moves[-1] == 2 and not table.error
+
+    asyncio.run(story())
+
+
+class Against(TextView):
+    """An opponent moves from every odd number."""
+
+    def __init__(self, opponent):
+        self.opponent = opponent
+
+    def mover(self, state):
+        return self.opponent if state.number % 2 else None
+
+
+def test_undo_goes_back_to_your_own_turn():
+    table = Table(Count(), Against(lambda budget: 1))
+    table.move(1)
+    table.move(1)
+    table.undo()
+    assert table.state == Count(2)
+    table.redo()
+    assert table.state == Count(4)
+
+
+def for_ever(budget):
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(
+    ("opponent", "error"),
+    [
+        (lambda b: 1 / 0, "ZeroDivisionError"),
+        (lambda b: "up", "one or two"),
+        (for_ever, "no answer"),
+    ],
+)
+def test_a_broken_mover_is_stopped_with_a_message(opponent, error):
+    view = Against(opponent)
+    view.patience = 0.1 if opponent is for_ever else 30
+    table = Table(Count(), view)
+    table.move(1)
+    assert error in table.error and table.paused and table.state == Count(1)
+
+
+def test_a_win_is_announced_only_after_the_last_glide():
+    class Gliding(TextView):
+        def animate(self, before, move, after):
+            return [Frame(self.scene(after), 0.2)]
+
+    async def story():
+        table = Table(Count(9), Gliding())
+        table.move(1)
+        await until(lambda: "Solved" in table.message)
+        assert asyncio.get_running_loop().time() - began >= 0.2
+
+    began = time.monotonic()
+    asyncio.run(story())

@@ -1,0 +1,170 @@
+"""Where the cards lie on the table."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from puzzlekit.draw import Box, Group, Picture, Point, Scene, Shape, Text
+from puzzlekit.draw.palette import INK, WHITE, mix
+from puzzlekit.spider import cards
+from puzzlekit.spider.rules import COLUMNS, KING, Card, Column, Game
+
+WIDTH, HEIGHT = 930, 430
+SIDE, PITCH, TOP, BOTTOM = 130, 80, 24, HEIGHT - 6  # the strip on the left; the columns' room
+FELT = "#1c5a45"
+PALE, FAINT = mix(FELT, WHITE, 0.85), mix(FELT, WHITE, 0.3)
+STOCK_Y = BOTTOM - cards.HEIGHT
+# How much shows of a covered card that is face down, inside a run, or neither. A long column
+# closes up from one row to the next, hiding first what is easiest to guess.
+_SPACINGS = [(8, 25, 25), (4, 21, 22), (3, 9, 21), (2, 4, 15), (0, 0, 0)]
+
+
+class Spot(NamedTuple):
+    """A card on the table. A face-down card is None, so no picture can give it away."""
+
+    card: Card | None
+    x: float
+    y: float
+    squeeze: float = 1  # less than 1 while it turns over
+
+
+Spots = dict[Hashable, Spot]  # by (column, place in it), with the last on top
+
+
+def column_x(index: int) -> float:
+    return SIDE + PITCH * index
+
+
+def column_at(x: float) -> int | None:
+    index = (x - SIDE + (PITCH - cards.WIDTH) / 2) // PITCH
+    return int(index) if 0 <= index < COLUMNS else None
+
+
+def on_stock(x: float, y: float) -> bool:
+    return column_at(x) is None and x < SIDE and y >= STOCK_Y
+
+
+def heights(column: Column) -> list[float]:
+    """The top edge of each card, closed up so that the last stays on the table."""
+    links = [under == (over.rank + 1, over.suit) for under, over in pairwise(column.up)]
+    inside = [above and below for above, below in pairwise([False, *links])]
+    kinds = [0] * len(column.down) + [1 if hidden else 2 for hidden in inside]
+    room = BOTTOM - TOP - cards.HEIGHT
+    for loose, tight in pairwise(_SPACINGS):
+        most, least = (sum(spacing[kind] for kind in kinds) for spacing in (loose, tight))
+        if least <= room:
+            break
+    share = 0 if most <= room else (most - room) / (most - least)
+    gaps = [loose[kind] + (tight[kind] - loose[kind]) * share for kind in kinds]
+    return list(accumulate(gaps, initial=float(TOP)))
+
+
+def spots(columns: Sequence[Column]) -> Spots:
+    return {
+        (index, place): Spot(card, column_x(index), y)
+        for index, column in enumerate(columns)
+        for place, (card, y) in enumerate(
+            zip([*[None] * len(column.down), *column.up], heights(column))
+        )
+    }
+
+
+def last_places(column: Column, index: int, size: int) -> list[tuple[int, int]]:
+    length = len(column.down) + len(column.up)
+    return [(index, place) for place in range(length - size, length)]
+
+
+def outline(game: Game, index: int, size: int, colour: str) -> Box:
+    """A frame round the last cards of a column, or round its empty place."""
+    ys = heights(game.columns[index])[-max(size, 1) :]
+    height = ys[-1] - ys[0] + cards.HEIGHT
+    return Box(column_x(index) - 1, ys[0] - 1, cards.WIDTH + 2, height + 2, None, colour, 4, 7)
+
+
+def lifted(lying: Spots, carried: Spots) -> Spots:
+    return {key: spot for key, spot in lying.items() if key not in carried} | carried
+
+
+def scene(
+    lying: Spots,
+    rows: int,
+    finished: str,
+    extras: Sequence[Shape] = (),
+    gliding: Mapping[Hashable, Spot] | None = None,
+) -> Scene:
+    """The table. Only the cards in `gliding`, or else all, are given an id to glide by."""
+    shapes = [*_FURNITURE, *_side(rows, finished), *extras]
+    for key, (card, x, y, squeeze) in lying.items():
+        if gliding is None or key in gliding:
+            shapes.append(
+                Group(
+                    [_picture(card, -cards.WIDTH / 2, 0)], x + cards.WIDTH / 2, y, squeeze, id=key
+                )
+            )
+        else:  # a bare picture costs a quarter of the drawing commands
+            shapes.append(_picture(card, x, y))
+    return Scene(WIDTH, HEIGHT, shapes, FELT)
+
+
+def tallies(results: Mapping[int, tuple[int, int]]) -> list[Shape]:
+    """Games won and lost, by number of suits."""
+    rows = [("suits", "won", "lost"), *((suits, *result) for suits, result in results.items())]
+    return [
+        Text(x, 188 + 22 * number, str(cell), 15 if number else 13, PALE, bold=number > 0)
+        for number, row in enumerate(rows)
+        for x, cell in zip((26, 64, 101), row)
+    ]
+
+
+def with_banner(table: Scene, game: Game) -> Scene:
+    """The end of a game: the eight kings on parade, or word that nothing can move."""
+    middle = (SIDE + WIDTH) / 2
+    words = "All eight runs!" if game.is_goal() else "No way on"
+    kings = [Card(KING, suit) for suit in game.finished if game.is_goal()]
+    banner: list[Shape] = [
+        *(
+            _picture(king, column_x(n + 1), 160 + 3 * (n - 3.5) ** 2)
+            for n, king in enumerate(kings)
+        ),
+        Box(middle - 170, 340, 340, 64, INK + "e6", cards.GOLD, 2, 12),
+        Text(middle, 372, words, 32, cards.GOLD, bold=True),
+    ]
+    return replace(table, shapes=[*table.shapes, *banner])
+
+
+def stock_corner(row: int) -> Point:
+    return 10 + 9 * row, STOCK_Y
+
+
+def finished_corner(number: int) -> Point:
+    return 10 + 5 * number, TOP + 3 * number
+
+
+def _picture(card: Card | None, x: float, y: float) -> Picture:
+    return Picture(cards.image(card), x, y, cards.WIDTH, cards.HEIGHT)
+
+
+def _place(x: float, y: float) -> Box:
+    return Box(x + 1, y + 1, cards.WIDTH - 2, cards.HEIGHT - 2, None, FAINT, 2, cards.RADIUS)
+
+
+def _side(rows: int, finished: str) -> list[Shape]:
+    return [
+        Text(10, 12, f"Runs: {len(finished)} of 8", 14, PALE, "left", True),
+        *(_picture(Card(KING, suit), *finished_corner(n)) for n, suit in enumerate(finished)),
+        Text(10, STOCK_Y - 12, f"Deals left: {rows}", 14, PALE, "left", True),
+        *(_picture(None, *stock_corner(row)) for row in range(rows)),
+    ]
+
+
+_FURNITURE: list[Shape] = [
+    Box(0, 0, SIDE - 6, HEIGHT, mix(FELT, "#000000", 0.2)),
+    _place(*finished_corner(0)),
+    _place(*stock_corner(0)),
+    *(_place(column_x(index), TOP) for index in range(COLUMNS)),
+    *(
+        Text(column_x(n) + cards.WIDTH / 2, 12, str(n + 1), 14, PALE, bold=True)
+        for n in range(COLUMNS)
+    ),
+]

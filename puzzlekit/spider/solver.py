@@ -1,0 +1,171 @@
+"""The tuned Spider search. It sees every card, face down or in the stock.
+
+One best-first queue fills up with tidy positions that never deal, since a deal always makes a
+mess. So each number of deals left has a queue of its own, and the queues take turns.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from heapq import heappop, heappush
+from itertools import count
+
+from puzzlekit.chance import Chance
+from puzzlekit.search.budget import Budget, OutOfBudget
+from puzzlekit.search.result import Result, report, solved_by
+from puzzlekit.spider.packed import Line, Piles, Position, Step, Weights, pack, pack_cards, unpack
+from puzzlekit.spider.rules import Game
+from puzzlekit.spider.shorten import Shortener
+
+FIRST_TRY, GROWTH, LONGEST_TRY = 30_000, 1.3, 150_000  # expansions before starting afresh
+MOVE_COST = 0.05
+BOREDOM = 2.0  # added to a group's priority each time that one of its positions is expanded
+TALLY = [16**rank for rank in range(14)]  # summed, a hex digit counts the columns ending in a rank
+PEEKED = "The solver sees all the cards, even those face down and in the stock."
+
+Trail = tuple["Trail", Step | None] | None  # a line, linked backwards so that lines share a start
+# Priority, a ticket to break ties, moves so far, a position, a step still to make from it, trail.
+Entry = tuple[float, int, int, Position, Step | None, Trail]
+
+
+class Queue:
+    """Best first, but positions that expose the same ranks form a group, which grows boring."""
+
+    def __init__(self) -> None:
+        self.seen: set[Position] = set()
+        self.groups: dict[int, list[Entry]] = {}
+        self.boredom: dict[int, float] = {}
+        self.best: list[tuple[float, int, int]] = []  # (priority, ticket, group); some are stale
+
+    def push(self, group: int, entry: Entry) -> None:
+        entries = self.groups.setdefault(group, [])
+        heappush(entries, entry)
+        if entries[0] is entry:
+            heappush(self.best, (entry[0] + self.boredom.get(group, 0), entry[1], group))
+
+    def pop(self, piles: Piles) -> tuple[Position, int, Trail] | None:
+        """The next position not yet seen. It is only built now, as most never get this far."""
+        while self.best:
+            priority, ticket, group = heappop(self.best)
+            entries, boredom = self.groups[group], self.boredom.get(group, 0)
+            if not entries or entries[0][1] != ticket or entries[0][0] + boredom != priority:
+                continue
+            _, _, made, position, step, trail = heappop(entries)
+            if step:
+                position, trail = piles.after(position, step), (trail, step)
+            if new := position not in self.seen:
+                self.seen.add(position)
+                self.boredom[group] = boredom = boredom + BOREDOM
+            if entries:
+                heappush(self.best, (entries[0][0] + boredom, entries[0][1], group))
+            if new:
+                return position, made, trail
+        return None
+
+
+class Attempt:
+    """One search, with one set of weights."""
+
+    def __init__(self, stock: Sequence[bytes], weights: Weights, split: bool) -> None:
+        self.stock, self.piles, self.split = stock, Piles(weights), split
+        self.queues = [Queue() for _ in range(len(stock) + 1)]  # by deals made
+        self.tickets = count(0, -1)  # of equals, the newest goes first
+        self.exhausted = False
+
+    def search(self, start: Position, limit: float, budget: Budget) -> Line | None:
+        self._enter(0, start, 0, None)
+        limit += budget.expanded
+        while budget.expanded < limit and not self.exhausted:
+            self.exhausted = True
+            for deals, queue in enumerate(self.queues):
+                if taken := queue.pop(self.piles):
+                    position, made, trail = taken
+                    if deals == len(self.stock) and not any(position):
+                        return _unwound(trail)
+                    self.exhausted = False
+                    budget.spend()
+                    budget.generated += self._move(queue, position, made + 1, trail)
+                    budget.generated += self._deal(deals, position, made + 1, trail)
+        return None
+
+    def _move(self, queue: Queue, position: Position, made: int, trail: Trail) -> int:
+        piles = [self.piles[cards] for cards in position]
+        priority, group = self._rate(position, made)
+        options = list(self.piles.steps(position, self.split))
+        for step, rest, grown in options:
+            source, target = piles[step[0]], piles[step[1]]
+            change = rest.disorder + grown.disorder - source.disorder - target.disorder
+            shift = TALLY[rest.rank] + TALLY[grown.rank] - TALLY[source.rank] - TALLY[target.rank]
+            entry = (priority + change, next(self.tickets), made, position, step, trail)
+            queue.push(group + shift, entry)
+        return len(options)
+
+    def _deal(self, deals: int, position: Position, made: int, trail: Trail) -> int:
+        if deals == len(self.stock) or not (ready := self.piles.filled(position)):
+            return 0
+        position, steps = ready
+        for step in [*steps, None]:
+            trail = trail, step
+        self._enter(
+            deals + 1, self.piles.dealt(position, self.stock[deals]), made + len(steps), trail
+        )
+        return 1
+
+    def _enter(self, deals: int, position: Position, made: int, trail: Trail) -> None:
+        priority, group = self._rate(position, made)
+        self.queues[deals].push(group, (priority, next(self.tickets), made, position, None, trail))
+
+    def _rate(self, position: Position, made: int) -> tuple[float, int]:
+        priority, group = MOVE_COST * made, 0
+        for cards in position:
+            pile = self.piles[cards]
+            priority += pile.disorder
+            group += TALLY[pile.rank]
+        return priority, group
+
+
+def _unwound(trail: Trail) -> Line:
+    line = []
+    while trail:
+        trail, step = trail
+        line.append(step)
+    return line[::-1]
+
+
+def _win(start: Position, stock: Sequence[bytes], budget: Budget) -> Line | None:
+    """A search that has gone astray seldom recovers, so start again with other weights."""
+    chance, weights, limit, split = Chance(0), Weights(), float(FIRST_TRY), False
+    while True:
+        attempt = Attempt(stock, weights, split)
+        line = attempt.search(start, limit, budget)
+        if line is not None or (attempt.exhausted and split):
+            return line
+        split = split or attempt.exhausted
+        weights = Weights(*(weight * (0.6 + 0.8 * chance.random()) for weight in Weights()))
+        limit = min(limit * GROWTH, LONGEST_TRY)
+
+
+def solve(
+    game: Game,
+    seconds: float | None = None,
+    *,
+    max_states: int | None = None,
+    budget: Budget | None = None,
+) -> Result:
+    """A way to win, found by looking at all the cards. It need not be the shortest."""
+    if not isinstance(game, Game):
+        raise TypeError("solve needs a Spider game. Make one with spider.deal or spider.parse.")
+    budget = budget or Budget(seconds, max_states)
+    if proof := game.why_impossible():
+        return report("impossible", budget, reason=proof, name="spider.solve")
+    start, stock = pack(game), [pack_cards(row) for row in game.stock]
+    try:
+        line = _win(start, stock, budget)
+        reason = "It ran out of moves worth trying, but it does not try them all."
+    except OutOfBudget as limit:
+        line, reason = None, str(limit)
+    if line is None:
+        return report("gave up", budget, reason=f"{reason} {PEEKED}", name="spider.solve")
+    shortener = Shortener(start, stock, line, Piles(Weights()))
+    with suppress(OutOfBudget):  # a long win is better than none
+        shortener.shorten(budget)
+    return solved_by(game, unpack(shortener.line), budget, reason=PEEKED, name="spider.solve")

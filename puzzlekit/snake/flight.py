@@ -1,0 +1,124 @@
+"""Let a pilot fly a game, and stop it with a message if it cannot."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from puzzlekit.snake.cycles import cycle, shortcut
+from puzzlekit.snake.grid import beside
+from puzzlekit.snake.paths import astar, bfs, dfs, safe
+from puzzlekit.snake.plans import Pilot, PilotError, Plan
+from puzzlekit.snake.rules import Game, read_move
+from puzzlekit.snake.tree import tree
+from puzzlekit.state import IllegalMove
+from puzzlekit.wording import explained, shortened
+
+pilots: dict[str, Pilot] = {
+    pilot.__name__: pilot for pilot in (dfs, bfs, astar, safe, cycle, shortcut, tree)
+}
+FASTING = 5  # a pilot may go this many moves for each cell of the board without eating
+
+
+class Starved(PilotError):
+    pass
+
+
+def autoplay(game: Game, pilot: Pilot | str) -> Iterator[Game]:
+    """Each state after the start, until the game is over. `pilot` is a function or a name.
+
+    Raises PilotError if the pilot raises, returns nonsense, never eats or declines the board.
+    """
+    return Flight(game, pilot).states()
+
+
+def trial(game: Game, pilot: Pilot | str) -> dict[str, Any]:
+    """Fly a whole game, and sum it up as a row for `experiment`."""
+    steps = 0
+    try:
+        for state in autoplay(game, pilot):
+            game, steps = state, steps + 1
+        outcome = "won" if game.is_goal() else "crashed"
+    except Starved:
+        outcome = "starved"
+    return {"outcome": outcome, "steps": steps, "length": game.length}
+
+
+def find_pilot(pilot: Any) -> Pilot:
+    found = pilots.get(pilot.strip().lower()) if isinstance(pilot, str) else pilot
+    if not callable(found):
+        raise ValueError(
+            f"A pilot is a function or one of {', '.join(pilots)}, not {_short(pilot)}."
+        )
+    return found
+
+
+class Flight:
+    """A pilot at work: it remembers the plan, so that the pilot need remember nothing."""
+
+    def __init__(self, game: Game, pilot: Pilot | str) -> None:
+        if not isinstance(game, Game):
+            raise TypeError(f"A pilot flies a game, such as snake.new(), not {_short(game)}.")
+        self.game, self.pilot = game, find_pilot(pilot)
+        self.plan = Plan(())
+        self.to_come: deque[str] = deque()
+        self.hungry = 0  # moves since the last meal
+
+    def states(self) -> Iterator[Game]:
+        while not self.game.is_over():
+            self.arrive(self.game.after(self.next_move()))
+            yield self.game
+
+    def next_move(self) -> str:
+        game = self.game
+        if self.hungry >= FASTING * game.rows * game.cols:
+            moves, self.hungry = self.hungry, 0  # if it is sent on, it gets as long again
+            raise Starved(f"The pilot has not eaten for {moves:,} moves, so it was stopped.")
+        if not self.to_come:
+            plan = _ask(self.pilot, game)
+            if game is self.game:  # on a live board, play may have gone on without this answer
+                self.plan, self.to_come = plan, deque(plan.moves)
+            return plan.moves[0]
+        return self.to_come[0]
+
+    def arrive(self, game: Game) -> None:
+        """Note that the next move has been made."""
+        self.hungry = 0 if game.length > self.game.length else self.hungry + 1
+        self.game = game
+        self.to_come.popleft()
+
+
+def _ask(pilot: Pilot, game: Game) -> Plan:
+    try:
+        answer = pilot(game.with_decoy_food())
+    except PilotError:
+        raise
+    except Exception as error:
+        raise PilotError(f"The pilot raised {explained(error)}") from error
+    moves, searched, note = answer if isinstance(answer, Plan) else (answer, (), "")
+    try:
+        return Plan(_read_moves(moves), _read_cells(searched, game), shortened(str(note)))
+    except IllegalMove:
+        raise PilotError(
+            f"The pilot returned {_short(moves)}. It must return a move (U, D, L or R), "
+            "a list of moves or a Plan. For a path of cells, return snake.Plan.along(path)."
+        ) from None
+    except (TypeError, KeyError):
+        raise PilotError(
+            f"A plan's searched cells must be (row, col) cells of the board: {_short(searched)}."
+        ) from None
+
+
+def _read_moves(moves: Any) -> list[str]:
+    several = isinstance(moves, Sequence) and not isinstance(moves, str) and len(moves) > 0
+    return [read_move(move) for move in (moves if several else [moves])]
+
+
+def _read_cells(cells: Any, game: Game) -> list[Any]:
+    board, once_each = beside(game.rows, game.cols), dict.fromkeys(map(tuple, cells))
+    if strays := once_each.keys() - board.keys():
+        raise KeyError(strays)
+    return list(once_each)
+
+
+def _short(value: Any) -> str:
+    return shortened(repr(value), 60)

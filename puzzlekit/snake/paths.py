@@ -1,0 +1,156 @@
+"""The pilots that search for a path to the food: dfs, bfs, astar and safe."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from heapq import heappop, heappush
+
+from puzzlekit.search.nouns import path_to
+from puzzlekit.snake.grid import Cell, beside, distance
+from puzzlekit.snake.plans import Path, Plan
+from puzzlekit.snake.rules import Game
+
+Parents = dict[Cell, Cell | None]
+MAX_DETOURS = 5_000  # paths to try when it might pay to wait for the tail
+
+
+def dfs(game: Game) -> Plan:
+    """Go deeper while there is a way, and back up at a dead end. The body counts as a wall."""
+    near, body = beside(game.rows, game.cols), set(game.body)
+    path, seen = [game.head], {game.head: True}  # a dict keeps the order of visit
+    while path and path[-1] != game.food:
+        fresh = [cell for cell in near[path[-1]] if cell not in body and cell not in seen]
+        if fresh:
+            seen[fresh[0]] = True
+            path.append(fresh[0])
+        else:
+            path.pop()
+    return _follow(game, path, list(seen))
+
+
+def bfs(game: Game) -> Plan:
+    """A shortest path, found by looking equally far in every direction."""
+    return _follow(game, *_shortest(game, breadth_first))
+
+
+def astar(game: Game) -> Plan:
+    """A shortest path, found by looking towards the food first."""
+    return _follow(game, *_shortest(game, _best_first))
+
+
+def safe(game: Game) -> Plan:
+    """A shortest path, if the snake could reach its tail afterwards. Else follow the tail."""
+    path, searched = _shortest(game, _best_first)
+    if path and _steps_to_tail(game, path) is not None:
+        return Plan.along(path, searched, "It can still reach its tail after this meal.")
+    ways = {cell: _steps_to_tail(game, [game.head, cell]) for cell in _safe_cells(game)}
+    if not ways:
+        return _follow(game, [], searched)
+    # The longest way round to the tail leaves the most time for the body to clear.
+    cell = max(ways, key=lambda cell: (ways[cell] or 0, cell != game.food))
+    reason = "That meal would cut it off from its tail" if path else "It found no path to the food"
+    return Plan.along([game.head, cell], searched, f"{reason}, so it plays for time.")
+
+
+def opening_times(game: Game) -> dict[Cell, int]:
+    """For each cell of the body, the first move on which the head may enter it."""
+    return {cell: time for time, cell in enumerate(game.body[::-1], 1 + game.tail_is_solid)}
+
+
+def breadth_first(game: Game, goal: Cell | None) -> tuple[Parents, list[Cell]]:
+    """Enter each cell once, as soon as it can be done. Returns the parents and the visits."""
+    near, opens = beside(game.rows, game.cols), opening_times(game)
+    frontier, visits = deque([(game.head, 0)]), []
+    parents: Parents = {game.head: None}
+    while frontier:
+        cell, time = frontier.popleft()
+        visits.append(cell)
+        if cell == goal:
+            break
+        for child in near[cell]:
+            if child not in parents and opens.get(child, 0) <= time + 1:
+                parents[child] = cell
+                frontier.append((child, time + 1))
+    return parents, visits
+
+
+def _best_first(game: Game, goal: Cell) -> tuple[Parents, list[Cell]]:
+    """The same, taking first the cell whose time plus distance to the goal is least."""
+    near, opens = beside(game.rows, game.cols), opening_times(game)
+    frontier: list[tuple[int, int, Cell, Cell | None]] = [(0, 0, game.head, None)]
+    parents: Parents = {}
+    while frontier and goal not in parents:
+        _, minus_time, cell, parent = heappop(frontier)  # on a tie, the one that is furthest on
+        if cell not in parents:
+            parents[cell], time = parent, 1 - minus_time
+            for child in near[cell]:
+                if child not in parents and opens.get(child, 0) <= time:
+                    heappush(frontier, (time + distance(child, goal), -time, child, cell))
+    return parents, list(parents)
+
+
+def _shortest(
+    game: Game, search: Callable[[Game, Cell], tuple[Parents, list[Cell]]]
+) -> tuple[Path, list[Cell]]:
+    """A path to the food, or an empty one, and the cells that were searched."""
+    food = game.food or game.head
+    parents, visits = search(game, food)
+    path = path_to(food, parents) if food in parents else []
+    return _by_waiting(game, food, len(path) - 1 if path else 2 * game.length) or path, visits
+
+
+def _by_waiting(game: Game, food: Cell, to_beat: int) -> Path:
+    """A shorter path that arrives late on purpose, at a cell which the body has left by then.
+
+    Entering each cell once misses these. This is A* over whole paths, whose number can explode,
+    so it runs only if some cell of the body opens soon enough to help, and it has a limit.
+    """
+    near, opens = beside(game.rows, game.cols), opening_times(game)
+    if distance(game.head, food) == to_beat or all(
+        time + distance(cell, food) >= to_beat for cell, time in opens.items()
+    ):
+        return []
+    frontier = [(0, 0, [game.head])]
+    still_there = game.length - 1 + game.tail_is_solid
+    for _ in range(MAX_DETOURS):
+        if not frontier:
+            break
+        path = heappop(frontier)[2]
+        if path[-1] == food:
+            return path
+        time = len(path)
+        for child in near[path[-1]]:
+            estimate = time + distance(child, food)
+            own = child in path[max(0, time - still_there) :]
+            if estimate < to_beat and opens.get(child, 0) <= time and not own:
+                heappush(frontier, (estimate, -time, [*path, child]))
+    return []
+
+
+def _steps_to_tail(game: Game, path: Path) -> int | None:
+    """How far the head would be from the tail, by free cells, after following a path."""
+    body = (*path[:0:-1], *game.body)[: game.length + (path[-1] == game.food)]
+    near = beside(game.rows, game.cols)
+    if len(body) in (1, len(near)):
+        return 1
+    frontier, seen = deque([(body[0], 0)]), set(body)
+    while frontier:
+        cell, steps = frontier.popleft()
+        if body[-1] in near[cell] and (steps or not game.tail_is_solid):
+            return steps + 1
+        fresh = [child for child in near[cell] if child not in seen]
+        seen.update(fresh)
+        frontier.extend((child, steps + 1) for child in fresh)
+    return None
+
+
+def _safe_cells(game: Game) -> list[Cell]:
+    return [cell for cell in beside(game.rows, game.cols)[game.head] if not game.is_fatal(cell)]
+
+
+def _follow(game: Game, path: Path, searched: Sequence[Cell]) -> Plan:
+    if path:
+        return Plan.along(path, searched)
+    if cells := _safe_cells(game):
+        note = "It found no path to the food, so it takes any step that it can."
+        return Plan.along([game.head, cells[0]], searched, note)
+    return Plan(["U"], searched, "There is no path to the food, and every move is fatal.")

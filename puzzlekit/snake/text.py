@@ -1,0 +1,130 @@
+"""From text to a game of Snake."""
+
+import re
+from typing import Any
+
+from puzzlekit import reading
+from puzzlekit.snake.body import Body
+from puzzlekit.snake.grid import MAX_SIDE, Cell, step
+from puzzlekit.snake.rules import ARROWS, Field, Game
+from puzzlekit.snake.starts import new
+from puzzlekit.state import ParseError
+from puzzlekit.wording import counted, shortened
+
+Marks = dict[Cell, str]
+
+# Each way to write a cell, and the mark that it stands for. 1 and -1 are as in `game.grid()`.
+_MARKS = {
+    spelling: mark
+    for mark, spellings in {
+        ".": [*(reading.EMPTY_MARKS - {"@"}), ""],  # elsewhere @ is a head, or food
+        "*": ["*", "∗", "★", "☆", "-1"],
+        "H": "Hh",
+        "X": "Xx×",
+        "^": "^↑∧",
+        "v": "vV↓∨",
+        "<": "<←〈《‹",
+        ">": ">→〉》›",
+        "1": "1",
+    }.items()
+    for spelling in spellings
+}
+_MOVES = {arrow: move for move, arrow in ARROWS.items()}
+
+
+def parse(text: Any, seed: int | None = 0, tail_is_solid: bool = False) -> Game:
+    """A game from its text: H the head, ^ v < > the body pointing towards it, * food, . empty.
+
+    X is a head that has crashed. With no food drawn, the seed places it.
+    """
+    rows = _rows(text)
+    marks = _marks(rows)
+    body = _body(marks)
+    foods = _at_most_one(marks, "*", "food")
+    game = new(len(rows), len(rows[0]), seed, tail_is_solid=tail_is_solid, body=body, foods=foods)
+    if marks[game.head] != "X":
+        return game
+    if game.is_goal():
+        raise ParseError(f"At {_where(game.head)}: a snake that fills the board has not crashed.")
+    field = Field(game.rows, game.cols, game.tail_is_solid, game.seed)
+    return Game(field, Body.of(body, game.cols), game.food, crashed=True)
+
+
+def _rows(text: Any) -> list[list[str]]:
+    lines = reading.lines(text)
+    while lines and _is_title(lines[0]):
+        del lines[0]
+    rows = reading.table(lines)
+    if all(len(row) == 1 for row in rows):  # nothing stands between the cells
+        rows = [re.findall(r"-1|.", row[0]) for row in rows]
+    if not rows:
+        raise ParseError("There is no grid in the text. Expected rows such as .>>H..*")
+    if len(rows) > MAX_SIDE or max(map(len, rows)) > MAX_SIDE:
+        raise ParseError(f"The grid is larger than the limit of {MAX_SIDE}x{MAX_SIDE}.")
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise ParseError(
+                f"Row {number} has {counted(len(row), 'cell')}, but row 1 has {len(rows[0])}. "
+                "Write . for an empty cell."
+            )
+    return rows
+
+
+def _is_title(line: str) -> bool:
+    """Words, as opposed to a row with a slip in it, which must not be dropped in silence."""
+    letters = [sign for sign in line if sign.isalpha() and sign not in _MARKS]
+    marks = [sign for sign in line if sign in _MARKS and not sign.isdigit()]
+    return len(letters) > max(1, len(marks)) and len(set(letters)) > 1
+
+
+def _marks(rows: list[list[str]]) -> Marks:
+    marks = {}
+    for row, fields in enumerate(rows):
+        for col, field in enumerate(fields):
+            spelling = re.sub(r"^(-?[01])\.0*$", r"\1", field)  # an array of floats
+            if spelling not in _MARKS:
+                raise ParseError(
+                    f"At {_where((row, col))}: expected H, ^, v, <, >, * or a dot, "
+                    f"found {shortened(field, 20)!r}."
+                )
+            marks[row, col] = _MARKS[spelling]
+    return marks
+
+
+def _body(marks: Marks) -> list[Cell]:
+    ones = [cell for cell, mark in marks.items() if mark == "1"]
+    body = _at_most_one(marks, "HX", "head")
+    if len(ones) + len(body) > 1 and ones:
+        raise ParseError(
+            f"At {_where(ones[0])}: a 1 does not say which way the snake runs. "
+            "Write H for the head, and ^ v < > for the body, pointing towards the head."
+        )
+    if not (body := body or ones):
+        raise ParseError("The snake has no head. Expected an H in the grid.")
+    arrows = {cell: step(cell, _MOVES[mark]) for cell, mark in marks.items() if mark in _MOVES}
+    behind: dict[Cell, Cell] = {}
+    for cell, target in arrows.items():
+        if target not in arrows and target != body[0]:
+            raise ParseError(f"At {_where(cell)}: {marks[cell]} must point at more of the snake.")
+        if target in behind:
+            raise ParseError(
+                f"At {_where(cell)}: the snake forks, since {_where(behind[target])} points at "
+                "the same cell. Each arrow must point towards the head."
+            )
+        behind[target] = cell
+    while body[-1] in behind:
+        body.append(behind[body[-1]])
+    if loose := arrows.keys() - set(body):
+        raise ParseError(f"At {_where(min(loose))}: these arrows go round and never reach the head.")
+    return body
+
+
+def _at_most_one(marks: Marks, kinds: str, name: str) -> list[Cell]:
+    cells = [cell for cell, mark in marks.items() if mark in kinds]
+    if len(cells) > 1:
+        raise ParseError(f"At {_where(cells[1])}: expected one {name}, but this is a second.")
+    return cells
+
+
+def _where(cell: Cell) -> str:
+    return f"row {cell[0] + 1}, column {cell[1] + 1}"

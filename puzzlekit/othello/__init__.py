@@ -1,10 +1,10 @@
 """Othello, or Reversi: trap a line of the other side's discs, and they turn to your colour."""
 
 from puzzlekit.othello.counting import perft
-from puzzlekit.othello.matches import tournament
+from puzzlekit.othello.matches import Standings, tournament
 from puzzlekit.othello.opponents import players
 from puzzlekit.othello.rules import new
 from puzzlekit.othello.solver import solve
 from puzzlekit.othello.text import parse
 
-__all__ = ["new", "parse", "perft", "players", "solve", "tournament"]
+__all__ = ["Standings", "new", "parse", "perft", "players", "solve", "tournament"]

@@ -10,6 +10,7 @@ from puzzlekit.othello.solver import Endgame
 from puzzlekit.search.budget import Budget, OutOfBudget
 
 Key = tuple[int, int]
+STATES_A_SECOND = 10_000  # roughly, in the exact solver
 ENDGAME_DEPTH = 4  # how deep to look, for a move to fall back on, before trying to solve
 
 
@@ -74,12 +75,12 @@ def within_reach(position: Position, seconds: float) -> bool:
 
 
 def best_move(position: Position, budget: Budget) -> str:
-    """The best move found before the budget ran out. `moves[0]` is always the best so far."""
+    """The best move found before the budget ran out."""
     moves, search = position.moves(), Lookahead(position.size, budget)
     if len(moves) == 1:
         return moves[0]
-    solvable = within_reach(position, budget.seconds)
-    with suppress(OutOfBudget):
+    solvable = within_reach(position, min(budget.seconds, budget.max_states / STATES_A_SECOND))
+    with suppress(OutOfBudget):  # the best so far is kept in front, so we can stop at any time
         for depth in range(ENDGAME_DEPTH if solvable else position.empty.bit_count()):
             best = -inf
             for move in moves.copy():

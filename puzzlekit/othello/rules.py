@@ -49,8 +49,12 @@ class Position(State):
             mine = self.mine | turned | square
             return Position(self.theirs ^ turned, mine, OTHER[self.turn], self.size)
         if name == PASS and self.moves() == [PASS]:
-            return Position(self.theirs, self.mine, OTHER[self.turn], self.size)
+            return self.swapped()
         raise IllegalMove(self._refusal(name))
+
+    def swapped(self) -> "Position":
+        """The same discs with the other side to move, for asking what that side could do."""
+        return Position(self.theirs, self.mine, OTHER[self.turn], self.size)
 
     def is_goal(self) -> bool:
         """Neither side can move."""

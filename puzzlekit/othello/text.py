@@ -100,7 +100,10 @@ def _with_blanks_filled(text: str) -> str:
 
 def _board(lines: list[str], turn: str | None) -> Position:
     lines, sides = _without_turn(lines)
-    while len(lines) > 1 and not _looks_like_a_row(lines[0]):  # a title, or the column letters
+    if not any(map(_looks_like_a_row, lines)):
+        found = shortened(repr(" ".join(lines)), 40)
+        raise ParseError(f"Expected moves such as f5 d6 c3, or a board of X, O and -, not {found}.")
+    while not _looks_like_a_row(lines[0]):  # a title, or the column letters
         del lines[0]
     lines = [
         line for line in lines if re.sub(r"\W", "", line) not in ("abcd", "abcdef", "abcdefgh")
@@ -109,6 +112,7 @@ def _board(lines: list[str], turn: str | None) -> Position:
     if len(rows) == 1:
         rows = _folded(rows[0], sides)
     cells = _cells(rows)
+    _require_square(rows)
     black, white = (
         sum(square for square, disc in zip(each(BOARDS[len(rows)]), cells) if disc == colour)
         for colour in (BLACK, WHITE)
@@ -172,21 +176,12 @@ def _folded(marks: list[str], sides: set[str]) -> list[list[str]]:
             sides.add(_side(said[1]))
         if said or len(marks) == size * size:
             return [marks[start : start + size] for start in range(0, size * size, size)]
-    raise ParseError(
-        "Expected moves such as f5 d6 c3, or a board of 16, 36 or 64 squares, "
-        f"but the line has {counted(len(marks), 'character')}."
-    )
+    raise ParseError(f"A board on one line has 16, 36 or 64 squares, but this has {len(marks)}.")
 
 
 def _cells(rows: list[list[str]]) -> list[str]:
-    if len(rows) not in BOARDS:
-        raise ParseError(f"A board has 4, 6 or 8 rows, but this has {len(rows)}.")
     used: dict[str, str] = {}  # one mark for each meaning, or 0 might be a mistyped O
     for number, row in enumerate(rows, 1):
-        if len(row) != len(rows):
-            raise ParseError(
-                f"Row {number} has {counted(len(row), 'square')}: expected {len(rows)}."
-            )
         for column, mark in enumerate(row, 1):
             place, meaning = f"Row {number}, column {column}", MARKS.get(mark)
             if meaning is None:
@@ -199,3 +194,12 @@ def _cells(rows: list[list[str]]) -> list[str]:
     if used.get(EMPTY) == "0" and WHITE not in used and used.get(BLACK, "1") != "1":
         raise ParseError("0 could be a white disc or an empty square. Use X, O and -.")
     return [MARKS[mark] for row in rows for mark in row]
+
+
+def _require_square(rows: list[list[str]]) -> None:
+    if len(rows) not in BOARDS:
+        raise ParseError(f"A board has 4, 6 or 8 rows, but this has {len(rows)}.")
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows):
+            found = counted(len(row), "square")
+            raise ParseError(f"Row {number} has {found}: expected {len(rows)}.")

@@ -12,7 +12,7 @@ from puzzlekit.watching.layout import HEIGHT, PAGE, WIDTH, Area, card, packed
 from puzzlekit.watching.recording import Recording
 from puzzlekit.watching.search_tree import STAGES, SearchTree
 from puzzlekit.watching.thumbnails import Thumbnails
-from puzzlekit.watching.variables import Current
+from puzzlekit.watching.variables import CURRENT
 from puzzlekit.wording import counted
 
 FADE = "#ffffff99"
@@ -85,7 +85,7 @@ class BoardFilm(PathFilm):
         roomy, thumbnails = area.height > 150, self._thumbnails
         share = min(0.34, max(0.2, area.height * thumbnails.aspect / area.width))
         left, right = area.columns(share, 1 - share)
-        name = next((n for n, note in run.variables(step).items() if note is Current), "")
+        name = next((n for n, note in run.variables(step).items() if note is CURRENT), "")
         shapes, inner = card(left, f"Expanding {name}" * roomy)
         shapes += thumbnails.draw(run.state(step), inner.inset(2), ORANGE)
         children = run.children(step)
@@ -123,7 +123,9 @@ class BoardFilm(PathFilm):
             )
             return shapes + tree.draw(step, inner, SERIES[index])
         shapes, inner = card(area, "The way here from the start" if roomy else "The way here")
-        return shapes + self._thumbnails.path(self.runs[index].way_to(step), inner, 36)
+        return shapes + self._thumbnails.path(
+            self.runs[index].way_to(step), inner, 64 if roomy else 36
+        )
 
     def _ending(self, run: Recording, area: Area) -> list[Shape]:
         path, answer = run.ending.result.path, run.ending.answer

@@ -19,7 +19,7 @@ from puzzlekit.search.nouns import Neighbours
 from puzzlekit.watching.calling import Call
 from puzzlekit.watching.frames import is_plumbing, variables_in
 from puzzlekit.watching.running import Limits, Run
-from puzzlekit.watching.variables import Reader, by_name
+from puzzlekit.watching.variables import Notes, Reader
 
 
 @dataclass(eq=False, slots=True)
@@ -54,7 +54,7 @@ class Visit:
 class Step(NamedTuple):
     visit: Visit
     returns: bool
-    notes: tuple[Any, ...]
+    notes: Notes
 
 
 class GameTree:
@@ -69,13 +69,13 @@ class GameTree:
         self.name, self.start, self.neighbours = call.name, start, neighbours
         self.root = Node(start)
         self.undrawn = 0  # expansions that were no part of the recursion
-        self._call, self._reader = call, Reader(start, lambda state: True)
+        self._call, self._reader = call, Reader([start], {})
         self._in_hand: Visit | None = None
         self._events: list[Step] = []
         meter = Meter(start, neighbours, limits.budget(), self._observe)
         self.ending = Run(call, self._search, meter, limits).finish(start, None, {"value": value})
         self.history = _without_peeks(list(self._events))
-        self.steps = len(self.history)
+        self.steps, self._events = len(self.history), []
         for number, step in enumerate(self.history):
             step.visit.node.steps.append(number)
             step.visit.frame = None
@@ -86,7 +86,7 @@ class GameTree:
         return self.history[node.steps[count - 1]] if count else None
 
     def variables(self, step: int) -> dict[str, Any]:
-        return by_name(self.history[step].notes)
+        return self._reader.read(self.history[step].notes)
 
     def _search(self, start: Any, meter: Meter, value: Callable[[Any], Any]) -> Any:
         def unwatched(function: Callable[[Any], Any], state: Any) -> Any:
@@ -164,7 +164,7 @@ class GameTree:
             self._events.append(Step(visit, True, self._notes(visit)))
         visit.frame = None
 
-    def _notes(self, visit: Visit) -> tuple[Any, ...]:
+    def _notes(self, visit: Visit) -> Notes:
         frame = visit.frame or (visit.caller.frame if visit.caller else None)
         return self._reader.note(variables_in([frame] if frame else []), visit.node.state)
 

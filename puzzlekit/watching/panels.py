@@ -7,7 +7,7 @@ from puzzlekit.draw.palette import GREY, INK, RED
 from puzzlekit.watching.layout import LETTER, Area, label
 from puzzlekit.watching.running import Ending
 from puzzlekit.watching.thumbnails import Thumbnails
-from puzzlekit.watching.variables import Collection, Current, Entry, written
+from puzzlekit.watching.variables import CURRENT, Collection, Entry, written
 from puzzlekit.wording import counted, shortened
 
 LINE = 22  # the height of a line of variables
@@ -37,7 +37,7 @@ def variables(
     notes: dict[str, Any], area: Area, thumbnails: Thumbnails | None = None, first: str = ""
 ) -> list[Shape]:
     """Names and values. Lists of states get pictures of both ends, while there is room."""
-    names = sorted((n for n in notes if notes[n] is not Current), key=lambda name: name != first)
+    names = sorted((n for n in notes if notes[n] is not CURRENT), key=lambda name: name != first)
     lists = [n for n in names if type(notes[n]) is Collection and notes[n].ends]
     shapes: list[Shape] = []
     roomy = area.height > 170 and area.width > 300
@@ -72,7 +72,7 @@ def _flow(notes: dict[str, Any], area: Area, size: float) -> list[Shape]:
 
 
 def _ends(collection: Collection, area: Area, thumbnails: Thumbnails) -> list[Shape]:
-    entries: list[Entry | None] = [*collection.entries()]
+    entries: list[Entry | None] = [*collection.ends]
     caption = 14 * any(entry and entry.number is not None for entry in entries)
     height = area.height - caption
     width = min(height * thumbnails.aspect, (area.width - 40) / 4)

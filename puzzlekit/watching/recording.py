@@ -11,7 +11,7 @@ from puzzlekit.watching.calling import Call
 from puzzlekit.watching.family import NOBODY, Family
 from puzzlekit.watching.frames import CallStack
 from puzzlekit.watching.running import Limits, Run
-from puzzlekit.watching.variables import Collection, Reader, by_name
+from puzzlekit.watching.variables import Collection, Notes, Reader, size_of
 
 RECURSION = "recursion depth"
 UNEXPANDED = "seen, not yet expanded"
@@ -28,13 +28,13 @@ class Recording:
     ) -> None:
         self.name, self.start = call.name, start
         self.family = Family(start)
-        self.reader = Reader(start, self.family.numbers.__contains__)
+        self._reader = Reader(self.family.states, self.family.numbers)
         # By step:
         self.parents = array("i")  # the step that this one's state came from
         self.depths = array("i")
         self.levels = array("i")  # of recursion: 1 where there is none
         self._unexpanded = array("i")
-        self._notes: list[tuple[Any, ...]] = []
+        self._notes: list[Notes] = []
 
         self._call, self._stack, self._distinct = call, CallStack(), 0
         self._under_way: list[tuple[int, int]] = []  # (calls deep, step) of unfinished calls
@@ -58,7 +58,7 @@ class Recording:
 
     def variables(self, step: int) -> dict[str, Any]:
         recursion = {RECURSION: self.levels[step]} if self.recursive else {}
-        return recursion | by_name(self._notes[step])
+        return recursion | self._reader.read(self._notes[step])
 
     def way_to(self, step: int) -> list[Any]:
         way = []
@@ -85,21 +85,20 @@ class Recording:
     def frontier(self) -> tuple[str, "array[int]"]:
         """What best stands for the frontier, and its size at each step."""
         if name := self._frontier_name():
-            notes = (by_name(self._notes[step]).get(name) for step in range(self.steps))
-            return name, array("i", (n.size if type(n) is Collection else 0 for n in notes))
+            return name, array("i", (size_of(name, notes) for notes in self._notes[: self.steps]))
         name, sizes = (RECURSION, self.levels) if self.recursive else (UNEXPANDED, self._unexpanded)
         return name, sizes[: self.steps]
 
     def _frontier_name(self) -> str | None:
-        """A variable with a usual name, or else the list of states that is the longest lived."""
+        """A variable with a usual name, or else the list of states that is the longest."""
         lists: Counter[str] = Counter()
         collections = set()
         for notes in self._notes[: self.steps : max(1, self.steps // 200)]:
-            for name, note in by_name(notes).items():
+            for name, note in self._reader.read(notes).items():
                 if type(note) is Collection:
                     collections.add(name)
                     # A list that starts with the start is a path or a log, not a frontier.
-                    if note.ends and note.entries()[0].state != self.start:
+                    if note.ends and note.ends[0].state != self.start:
                         lists[name] += note.size
         for name in ("frontier", "queue", "stack", "heap", "fringe", "open_set"):
             if name in collections:
@@ -124,30 +123,31 @@ class Recording:
         self.depths.append(0 if parent == NOBODY else self.depths[parent] + 1)
         self.levels.append(len(self._under_way))
         family.add(number, children)
-        self._notes.append(self.reader.note(variables, state))  # last: the step is now whole
+        self._notes.append(self._reader.note(variables, state))  # last: the step is now whole
 
     def _parent(self, state: Any, number: int, variables: dict[str, Any]) -> int:
         """Many steps may have generated a state. Ask the function which one it means."""
-        family, reader = self.family, self.reader
+        family, reader = self.family, self._reader
         oldest = family.claim(number)
         if self._under_way and number in family.children(self._under_way[-1][1]):
             return self._under_way[-1][1]  # the call that made this call
         for value in variables.values():
             # Where states are numbers, a table of depths could pass for one of parents.
             is_table = isinstance(value, dict) and type(value.get(self.start)) is not int
-            if is_table and (entry := reader.entry(value.get(state))):
-                step = self._step_from(entry.state, number)  # as in parents[state]
+            if is_table and (found := reader.find(value.get(state))):
+                step = self._step_from(found[0], number)  # as in parents[state]
                 if step != NOBODY:
                     return step
         for value in variables.values():
-            if reader.is_path(value) and value[-1] == state:
-                step = self._step_from(value[-2], number) if len(value) > 1 else NOBODY
-                if len(value) == 1 or step != NOBODY and self.depths[step] == len(value) - 2:
+            if reader.end_of_path(value) == number:
+                if len(value) == 1:
+                    return NOBODY
+                step = self._step_from(reader.number(value[-2]), number)
+                if step != NOBODY and self.depths[step] == len(value) - 2:
                     return step
         return oldest
 
-    def _step_from(self, parent: Any, child: int) -> int:
+    def _step_from(self, parent: int | None, child: int) -> int:
         """The latest step that expanded `parent`, if that gave this child."""
-        number = self.family.numbers.get(parent) if self.reader.is_state(parent) else None
-        step = NOBODY if number is None else self.family.last_expanded[number]
+        step = NOBODY if parent is None else self.family.last_expanded[parent]
         return step if step != NOBODY and child in self.family.children(step) else NOBODY

@@ -1,16 +1,24 @@
-"""Note what a function's variables hold, in a few bytes each, since they will change."""
+"""Note what a function's variables hold, in a few bytes each, since they will change.
+
+Notes are plain tuples of numbers and text, with states by number. Python's garbage collector
+skips those, where a million objects of any other kind would stall the slider.
+"""
 
 import queue
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
 from puzzlekit.wording import counted, shortened
 
 ENDS = 3  # items noted from each end of a list
+CURRENT = ...  # stands for the state that is being expanded
 _SEQUENCES = (list, deque, tuple)
-_NOTHING = object()
+_BOTH_ENDS = (*range(ENDS), *range(-ENDS, 0))
+
+Notes = tuple[Any, ...]  # names and values by turns; a collection is (size, *ends)
+Found = tuple[int, Any, bool]  # an Entry, with the state's number in place of the state
 
 
 class Entry(NamedTuple):
@@ -23,113 +31,114 @@ class Entry(NamedTuple):
 
 class Collection(NamedTuple):
     size: int
-    ends: tuple[Any, ...] = ()  # states or Entries, from the front and then from the back
-
-    def entries(self) -> list[Entry]:
-        return [end if type(end) is Entry else Entry(end) for end in self.ends]
+    ends: Sequence[Entry] = ()  # from the front, and then from the back
 
     def __str__(self) -> str:
         if not self.ends:
             return f"{self.size:,}"
-        return counted(self.size, "path" if self.entries()[0].is_path else "state")
-
-
-class Current:
-    """Stands for the state that is being expanded."""
+        return counted(self.size, "path" if self.ends[0].is_path else "state")
 
 
 def written(value: Any) -> str:
     """A noted value, as short as it can be read."""
     if isinstance(value, float):
-        return (
-            f"{value:.4g}".replace("inf", "∞")
-            if value % 1 or abs(value) > 1e9
-            else f"{value + 0:.0f}"
-        )
-    if type(value) is int and abs(value) < 10**18:
-        return f"{value:,}"
+        is_whole = value % 1 == 0 and abs(value) < 1e9
+        return written(int(value)) if is_whole else f"{value:.4g}".replace("inf", "∞")
+    if type(value) is int:
+        return f"{value:,}" if abs(value) < 10**18 else f"{value.bit_length():,} bits"
     return shortened(repr(value) if isinstance(value, str) else str(value), 24)
 
 
 class Reader:
     """Knows a state when it sees one, even inside a path, a (priority, state) pair or a node."""
 
-    def __init__(self, start: Any, is_known: Callable[[Any], bool]) -> None:
-        self._start, self._kind, self._is_known = start, type(start), is_known
-        # A class of the game's own is proof enough; a tuple or a number could be anything.
-        self._plain = isinstance(start, tuple | Real | str | frozenset)
+    def __init__(self, states: Sequence[Any], numbers: Mapping[Any, int]) -> None:
+        self._states, self._numbers = states, numbers
+        self._kinds = (tuple,) if isinstance(states[0], tuple) else (type(states[0]),)
+        self._states_are_numbers = isinstance(states[0], Real)
 
-    def is_state(self, value: Any) -> bool:
+    def number(self, value: Any) -> int | None:
+        """None for anything but a state that the search has met. The start is number 0."""
         try:
-            return type(value) is self._kind and (not self._plain or self._is_known(value))
+            return self._numbers.get(value) if isinstance(value, self._kinds) else None
         except TypeError:  # a tuple with a list in it
-            return False
+            return None
 
-    def is_path(self, value: Any) -> bool:
-        return (
-            isinstance(value, _SEQUENCES)
-            and len(value) > 0
-            and self.is_state(value[0])
-            and value[0] == self._start
-            and self.is_state(value[-1])
-        )
+    def end_of_path(self, value: Any) -> int | None:
+        is_path = isinstance(value, _SEQUENCES) and value and self.number(value[0]) == 0
+        return self.number(value[-1]) if is_path else None
 
-    def entry(self, item: Any) -> Entry | None:
-        if self.is_state(item):
-            return Entry(item)
-        if self.is_path(item):
-            return Entry(item[-1], None, True)
+    def find(self, item: Any) -> Found | None:
+        if (state := self.number(item)) is not None:
+            return state, None, False
+        if (state := self.end_of_path(item)) is not None:
+            return state, None, True
         parts = item if isinstance(item, _SEQUENCES) else getattr(item, "__dict__", {}).values()
         if not 0 < len(parts) <= 8:
             return None
         first = next(iter(parts))
-        first = first[0] if type(first) is tuple and first and not self.is_state(first) else first
+        if type(first) is tuple and first and self.number(first) is None:
+            first = first[0]  # a priority with a tie-breaker
         # Where states are numbers, so is a priority, and it comes first.
-        for part in reversed(parts) if isinstance(self._start, Real) else parts:
-            number = first if isinstance(first, int | float) and first is not part else None
-            if self.is_state(part):
-                return Entry(part, number)
-            if self.is_path(part):
-                return Entry(part[-1], number, True)
+        for part in reversed(parts) if self._states_are_numbers else parts:
+            beside = first if isinstance(first, int | float) and first is not part else None
+            if (state := self.number(part)) is not None:
+                return state, beside, False
+            if (state := self.end_of_path(part)) is not None:
+                return state, beside, True
         return None
 
-    def note(self, variables: dict[str, Any], current: Any) -> tuple[Any, ...]:
-        """Names and notes by turns, in one flat tuple, which takes the least memory."""
+    def note(self, variables: dict[str, Any], current: Any) -> Notes:
         notes: list[Any] = []
         for name, value in variables.items():
-            if name[0] not in "._" and not callable(value):
+            if not callable(value) and name[0] not in "._":
                 note = self._note(value, current)
-                if note is not _NOTHING:
+                if note is not None:
                     notes += name, note
         return tuple(notes)
 
+    def read(self, notes: Notes) -> dict[str, Any]:
+        def entry(end: int | Found) -> Entry:
+            state, *rest = end if isinstance(end, tuple) else (end,)
+            return Entry(self._states[state], *rest)
+
+        return {
+            name: Collection(note[0], [*map(entry, note[1:])]) if type(note) is tuple else note
+            for name, note in zip(notes[::2], notes[1::2])
+        }
+
     def _note(self, value: Any, current: Any) -> Any:
-        if isinstance(value, int | float):
+        if isinstance(value, (int, float)):
             return value
-        if self.is_state(value):
-            return Current if value is current else _NOTHING
-        if isinstance(value, dict | set | frozenset):
-            return Collection(len(value))
-        if isinstance(value, queue.Queue):
-            value = value.queue
+        if value is current:
+            return CURRENT
+        if isinstance(value, self._kinds) and self.number(value) is not None:
+            return None
+        if isinstance(value, (dict, set, frozenset)):
+            return (len(value),)
         if isinstance(value, _SEQUENCES):
             return self._sequence(value)
+        if isinstance(value, queue.Queue):
+            return self._sequence(value.queue)
         if isinstance(value, queue.SimpleQueue):
-            return Collection(value.qsize())
+            return (value.qsize(),)
         if isinstance(value, str):
             return value[:30]
-        return value if isinstance(value, Real) else _NOTHING
+        return value if isinstance(value, Real) else None
 
     def _sequence(self, items: Any) -> Any:
         size = len(items)
-        ends = []
-        for index in range(size) if size <= 2 * ENDS else (*range(ENDS), *range(-ENDS, 0)):
-            item = items[index]
-            if not self.is_state(item) and (item := self.entry(item)) is None:
-                return _NOTHING if isinstance(items, tuple) else Collection(size)
-            ends.append(item)
-        return Collection(size, tuple(ends))
+        note: list[Any] = [size]
+        for index in range(size) if size <= 2 * ENDS else _BOTH_ENDS:
+            end: int | Found | None = self.number(items[index])
+            if end is None and (end := self.find(items[index])) is None:
+                return None if isinstance(items, tuple) else (size,)
+            note.append(end)
+        return tuple(note)
 
 
-def by_name(notes: tuple[Any, ...]) -> dict[str, Any]:
-    return dict(zip(notes[::2], notes[1::2]))
+def size_of(name: str, notes: Notes) -> int:
+    """Of the collection with this name, or 0 where there is none."""
+    names = notes[::2]
+    note = notes[2 * names.index(name) + 1] if name in names else None
+    return note[0] if type(note) is tuple else 0

@@ -2,7 +2,7 @@ import pytest
 
 from puzzlekit import klotski, search, tiles
 from puzzlekit.watching.filming import film
-from puzzlekit.watching.variables import Current, Entry
+from puzzlekit.watching.variables import CURRENT, Entry
 from tests.watching import learners
 from tests.watching.learners import doors, is_g
 
@@ -27,25 +27,26 @@ def test_every_way_of_writing_bfs_gives_the_same_record(algorithm):
     assert not run.recursive
     name, sizes = run.frontier
     assert (name, list(sizes)) == ("todo", [0, 1, 2, 1, 1, 0])
-    assert [entry.state for entry in run.variables(2)["todo"].entries()] == ["C", "D"]
+    assert [entry.state for entry in run.variables(2)["todo"].ends] == ["C", "D"]
 
 
 def test_variables_are_as_they_were_at_the_step():
     run = recorded(learners.with_parents)
     assert [run.variables(step)["parents"].size for step in range(6)] == [1, 3, 5, 5, 6, 6]
-    assert run.variables(3)["here"] is Current
+    assert run.variables(3)["here"] is CURRENT
     assert not {"neighbours", "is_goal"} & run.variables(3).keys()
 
 
 def test_priorities_and_paths_in_a_frontier_are_told_from_states():
-    assert recorded(learners.with_heap).variables(1)["todo"].entries() == [Entry("B", 1)]
+    assert recorded(learners.with_heap).variables(1)["todo"].ends == [Entry("B", 1)]
     assert str(recorded(learners.with_paths).variables(2)["todo"]) == "2 paths"
 
 
 def test_a_long_frontier_keeps_both_ends():
     run = recorded(search.bfs, 0, lambda n: range(1, 101) if n == 0 else [], lambda n: False)
     frontier = run.variables(1)["frontier"]
-    assert (frontier.size, frontier.ends) == (99, (2, 3, 4, 98, 99, 100))
+    assert frontier.size == 99
+    assert [entry.state for entry in frontier.ends] == [2, 3, 4, 98, 99, 100]
 
 
 @pytest.mark.parametrize("algorithm", [learners.recursive, learners.recursive_generator])

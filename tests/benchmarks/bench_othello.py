@@ -3,6 +3,8 @@
 import statistics
 import time
 
+import psutil
+
 from puzzlekit import othello
 from puzzlekit.othello.matches import opening
 from tests.benchmarks.harness import cpu_seconds
@@ -94,7 +96,7 @@ def matches(report, spiel):
 def match(report, name, rival, games, seconds, target):
     sides = {"ours": lambda position, moves: othello.players["strong"](position, seconds)}
     sides["theirs"] = rival
-    spent, leads = {"ours": [], "theirs": []}, []
+    spent, leads, loads = {"ours": [], "theirs": []}, [], []
     for number in range(games):
         colour, moves = "XO"[number % 2], opening(number // 2)
         position = othello.parse(moves)
@@ -104,12 +106,14 @@ def match(report, name, rival, games, seconds, target):
             spent[side].append(time.process_time() - began)
             position = position.after(moves[-1])
         leads.append(position.value() * (1 if position.turn == colour else -1))
+        loads.append(psutil.getloadavg()[0])
     won, drawn = sum(lead > 0 for lead in leads), leads.count(0)
     ours, theirs = map(statistics.fmean, spent.values())
     report.figure(
         f"strong against {name}, {seconds} s a move",
         f"won {won} and drew {drawn} of {games}, mean lead {statistics.fmean(leads):+.1f} "
-        f"(CPU a move: {ours:.2f} s against {theirs:.2f} s)",
+        f"(CPU a move: {ours:.2f} s against {theirs:.2f} s; "
+        f"load average {statistics.fmean(loads):.1f}, from {min(loads):.1f} to {max(loads):.1f})",
         f"{target:.0%} won",
         won >= target * games,
     )

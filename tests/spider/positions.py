@@ -1,8 +1,10 @@
 """Small positions, written by hand, that several tests share."""
 
+from dataclasses import replace
+
 from puzzlekit import spider
 from puzzlekit.spider import scene
-from puzzlekit.spider.rules import RANKS
+from puzzlekit.spider.rules import RANKS, Column
 from puzzlekit.table import panel
 from puzzlekit.table.pictures import view_of
 from puzzlekit.table.table import Table
@@ -53,6 +55,20 @@ def _buried(ends):
 DEAD = _buried(_ENDS)
 # The only move takes the jack of spades from one queen to the other, for ever.
 SHUTTLE = _buried([*_ENDS[:8], "QS JS", "QH"])
+# Dealing at once leaves no move. The only other is "1 2 1", which splits a run out of suit.
+SPLIT = position(
+    *["| TS QS 4S 3S", "| 4H", "| 3H 6S", "| 9S 7S KS 6H", "| 2S 8S", "| KH 8H"],
+    *["| JS 5S AS TS", "| 2H 2S TH", "| 4S 8S 6S AS QS", "| AH QH"],
+    stock=["3S 5S 5H 7S 7H 9S 9H JS JH KS"],
+)
+
+
+def with_hidden_cards_shuffled(game, chance):
+    hidden = [card for part in (*(c.down for c in game.columns), *game.stock) for card in part]
+    chance.shuffle(hidden)
+    columns = tuple(Column(tuple(hidden.pop() for _ in down), up) for down, up in game.columns)
+    stock = tuple(tuple(hidden.pop() for _ in row) for row in game.stock)
+    return replace(game, columns=columns, stock=stock)
 
 
 def point(game, number, size=1):

@@ -1,5 +1,4 @@
 import random
-from dataclasses import replace
 from functools import reduce
 
 import pytest
@@ -8,10 +7,20 @@ from puzzlekit import search, spider
 from puzzlekit.search import Budget
 from puzzlekit.spider.fair import no_way_on
 from puzzlekit.spider.packed import Piles, Weights, pack, pack_cards, unpack
-from puzzlekit.spider.rules import Column, Game, Move
+from puzzlekit.spider.rules import Game, Move
 from puzzlekit.spider.shorten import Shortener
 from tests.outside import reference
-from tests.spider.positions import DEAD, DEALT_HOME, FINISHING, MIXED, SHUTTLE, SPLIT, position, run
+from tests.spider.positions import (
+    DEAD,
+    DEALT_HOME,
+    FINISHING,
+    MIXED,
+    SHUTTLE,
+    SPLIT,
+    position,
+    run,
+    with_hidden_cards_shuffled,
+)
 
 
 def wins(game, moves):
@@ -46,6 +55,7 @@ def test_packed_moves_agree_with_the_rules():
 
 
 def test_wins_where_a_run_must_be_split_out_of_suit():
+    assert list(map(str, SPLIT.moves())) == ["1 2 1", "deal"] and SPLIT.after("deal").is_over()
     assert wins(SPLIT, spider.solve(SPLIT).moves)
 
 
@@ -91,14 +101,6 @@ def test_a_solution_never_repeats_a_position_or_takes_two_moves_for_one():
 
 
 # Without peeking
-
-
-def with_hidden_cards_shuffled(game, chance):
-    hidden = [card for part in (*(c.down for c in game.columns), *game.stock) for card in part]
-    chance.shuffle(hidden)
-    columns = tuple(Column(tuple(hidden.pop() for _ in down), up) for down, up in game.columns)
-    stock = tuple(tuple(hidden.pop() for _ in row) for row in game.stock)
-    return replace(game, columns=columns, stock=stock)
 
 
 @pytest.mark.parametrize("suits", [1, 2, 4])

@@ -20,8 +20,8 @@ from tests.spider.positions import (
     control,
     point,
     table_for,
+    with_hidden_cards_shuffled,
 )
-from tests.spider.test_solver import with_hidden_cards_shuffled
 
 STOCK = 40, 380
 

@@ -85,8 +85,8 @@ class BoardFilm(PathFilm):
         roomy, thumbnails = area.height > 150, self._thumbnails
         share = min(0.34, max(0.2, area.height * thumbnails.aspect / area.width))
         left, right = area.columns(share, 1 - share)
-        name = next((n for n, note in run.variables(step).items() if note is CURRENT), "")
-        shapes, inner = card(left, f"Expanding {name}" * roomy)
+        names = [name for name, note in run.variables(step).items() if note is CURRENT]
+        shapes, inner = card(left, " ".join(["Expanding", *names[-1:]]) * roomy)
         shapes += thumbnails.draw(run.state(step), inner.inset(2), ORANGE)
         children = run.children(step)
         title = f"Its {counted(len(children), 'neighbour')}"

@@ -28,6 +28,11 @@ def calls(algorithms: Any, options: dict[str, Any]) -> list[Call]:
     else:
         functions = algorithms if isinstance(algorithms, list | tuple) else [algorithms]
         named = [(_name_of(function), function) for function in functions]
+    if not all(callable(function) for _, function in named):
+        raise TypeError(
+            "watch needs the search function itself, as in watch(bfs, start), "
+            f"not {shortened(repr(algorithms), 60)}."
+        )
     if not 1 <= len(named) <= MAX_SIDE_BY_SIDE:
         raise ValueError(f"watch shows 1 to {MAX_SIDE_BY_SIDE} searches at once, not {len(named)}.")
     names = [name for name, _ in named]
@@ -49,11 +54,6 @@ def _name_of(function: Any) -> str:
 
 
 def _call(name: str, function: Any, options: dict[str, Any]) -> Call:
-    if not callable(function):
-        raise TypeError(
-            "watch needs the search function itself, as in watch(bfs, start), "
-            f"not {shortened(repr(function), 60)}."
-        )
     signature = inspect.signature(function)
     takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
     fixed = function.keywords if isinstance(function, partial) else {}

@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 from puzzlekit.draw import Scene
 from puzzlekit.watching.game_tree import GameTree
 from puzzlekit.watching.recording import Recording
-from puzzlekit.wording import counted
+from puzzlekit.watching.variables import written
+from puzzlekit.wording import counted, shortened
 
 R = TypeVar("R", Recording, GameTree)
 
@@ -51,13 +52,21 @@ class Film(ABC, Generic[R]):
     def _sentence(self, run: R, step: int) -> str:
         if step < run.steps:
             return self._doing(run, step)
-        result = run.ending.result
+        result, answer = run.ending.result, run.ending.answer
         if run.ending.fault:
             return ""
         if run.ending.limit:
             return f"It had not finished, and was stopped. {run.ending.limit}"
-        if not run.steps and run.ending.answer is None:
-            return "It never called neighbours, so there is nothing to step through."
-        if run.ending.answer is not None and result.outcome != "solved":
-            return f"{result.reason[:-1]}, after expanding {counted(result.expanded, 'state')}."
-        return repr(result)
+        if not result.expanded and result.path != [run.start]:
+            return "It never called the neighbours that it was given, so there is little to see."
+        # No time is given: most of it went on recording.
+        cost = f"after expanding {counted(result.expanded, 'state')}."
+        if result.path:
+            return f"Solved in {counted(len(result.path) - 1, 'move')}, {cost}"
+        if result.score is not None:
+            move = "" if result.move is None else f" and the move {shortened(str(result.move), 30)}"
+            return f"It returned the score {written(result.score)}{move}, {cost}"
+        if answer is not None:
+            return f"{result.reason.removesuffix('.')}, {cost}"
+        proof = result.reason if result.outcome == "impossible" else ""
+        return f"It found no path, {cost} {proof}".strip()

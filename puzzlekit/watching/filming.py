@@ -1,5 +1,7 @@
 """From what `watch` was given to a film: record each function, and choose how to draw them."""
 
+import gc
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -53,7 +55,7 @@ def film(
     if neighbours is None and not hasattr(start, "moves"):
         children(start)  # raises, with the advice to pass neighbours=
     neighbours = neighbours or children
-    if value or any(is_for_two_players(call.function, {}) for call in planned):
+    if value or any(_wants_values(call, start, is_goal) for call in planned):
         limits = Limits(seconds, MAX_TREE_STATES if max_states is None else max_states)
         trees = _record(GameTree, planned, start, neighbours, value or own_value, limits)
         return TreeFilm(trees, show)
@@ -65,10 +67,19 @@ def film(
     return BoardFilm(runs, show) if grid is None else GridFilm(runs, grid, show)
 
 
+def _wants_values(call: Call, start: Any, is_goal: Any) -> bool:
+    """On a position that has a value, a learner may call the third parameter `evaluate`."""
+    if is_goal is None and callable(getattr(start, "value", None)) and call.takes_third:
+        return not any("goal" in name for name in inspect.signature(call.function).parameters)
+    return is_for_two_players(call.function, {})
+
+
 def _record(kind: type[R], planned: list[Call], *arguments: Any) -> list[R]:
     runs: list[R] = []
     for call in planned:
         runs.append(kind(call, *arguments))
         if runs[-1].ending.interrupted:  # one press of the stop button stops them all
             break
+    if sum(run.steps for run in runs) > 10_000:
+        gc.collect()  # a full collection is now due, and would otherwise stall the slider
     return runs

@@ -23,8 +23,9 @@ class FrontierPlot:
     def draw(self, step: int, area: Area) -> list[Shape]:
         end = min((end for end in self._curves if step <= end), default=max(self._curves))
         peak = max((size for curve in self._curves[end] for _, size in curve), default=0) or 1
-        name = " and ".join(dict.fromkeys(run.frontier[0] for run in self._runs))
-        title = f"Size of {name}" if name.isidentifier() else name[0].upper() + name[1:]
+        name, *others = {run.frontier[0] for run in self._runs}
+        title = f"Size of {name}" if name.isidentifier() else name.capitalize()
+        title = "Size of each frontier" if others else title
         alone = len(self._runs) == 1
         shapes, inner = card(area, title * alone)
         left = inner.x + 10 + 8 * len(f"{peak:,}")
@@ -65,7 +66,7 @@ def _axes(plot: Area, end: int, peak: int, under: str) -> list[Shape]:
         Line([(plot.x, plot.y), (plot.x, plot.bottom), (plot.right, plot.bottom)], MIST, 1.5),
         Text(plot.x - 6, plot.y, f"{peak:,}", 13, GREY, "right"),
         Text(plot.x - 6, plot.bottom, "0", 13, GREY, "right"),
-        Text(plot.middle[0], plot.bottom + 11, shortened(under, 70), 13, GREY),
+        Text(plot.middle[0], plot.bottom + 11, shortened(under, 50), 13, GREY),
         Text(plot.right, plot.bottom + 11, f"{end:,}", 13, GREY, "right"),
     ]
 

@@ -72,8 +72,8 @@ class GameTree:
         self._call, self._reader = call, Reader([start], {})
         self._in_hand: Visit | None = None
         self._events: list[Step] = []
-        meter = Meter(start, neighbours, limits.budget(), self._observe)
-        self.ending = Run(call, self._search, meter, limits).finish(start, None, {"value": value})
+        run = Run(call, start, neighbours, self._observe, limits)
+        self.ending = run.finish(self._search, None, {"value": value})
         self.history = _without_peeks(list(self._events))
         self.steps, self._events = len(self.history), []
         for number, step in enumerate(self.history):

@@ -10,11 +10,19 @@ from puzzlekit.table.pictures import Show
 from puzzlekit.watching import panels
 from puzzlekit.watching.board_film import PathFilm
 from puzzlekit.watching.grid import BLOCKED, TARGET, Cell, Grid
-from puzzlekit.watching.layout import HEIGHT, PAGE, WIDTH, Area, card
+from puzzlekit.watching.layout import HEIGHT, PAGE, WIDTH, Area, card, key
 from puzzlekit.watching.recording import Recording
 from puzzlekit.watching.thumbnails import Thumbnails
 
 SHADES = [mix("#e3f2fb", BLUE, n / 15) for n in range(16)]  # from early to late
+KEY: list[tuple[list[Shape], float, str]] = [
+    ([Box(0, -7, 14, 14, WHITE, INK, 2.5)], 14, "start"),
+    ([Disc(7, 0, 7, RED)], 14, "target"),
+    ([Box(0, -7, 14, 14, INK)], 14, "blocked"),
+    ([Box(n * 12, -7, 12, 14, SHADES[n * 5]) for n in range(4)], 48, "expanded, early to late"),
+    ([Box(3, -4, 8, 8, GREEN)], 12, "seen, not expanded"),
+    ([Line([(3, 0), (22, 0)], ORANGE, 6)], 25, "path"),
+]
 
 
 class GridFilm(PathFilm):
@@ -27,8 +35,8 @@ class GridFilm(PathFilm):
         self.seconds_a_step = max(0.02, min(0.5, 20 / (self.last or 1)))
 
     def scene(self, step: int) -> Scene:
-        rest, key = PAGE.rows(388, 18)
-        shapes = _key(key)
+        rest, under = PAGE.rows(388, 18)
+        shapes = key(under, KEY)
         if len(self.runs) == 1:
             top, rest = rest.rows(22, 358)
             left, right = rest.columns(3, 2)
@@ -116,21 +124,3 @@ class GridFilm(PathFilm):
                 dark = shade_of[cell] > 9 and cell not in on_way
                 shapes.append(Text(*middle(cell), str(first), font, WHITE if dark else INK))
         return [Group(shapes, area.middle[0] - width / 2, area.middle[1] - height / 2)]
-
-
-def _key(area: Area) -> list[Shape]:
-    y = area.middle[1]
-    marks: list[tuple[list[Shape], float, str]] = [
-        ([Box(0, -7, 14, 14, WHITE, INK, 2.5)], 14, "start"),
-        ([Disc(7, 0, 7, RED)], 14, "target"),
-        ([Box(0, -7, 14, 14, INK)], 14, "blocked"),
-        ([Box(n * 12, -7, 12, 14, SHADES[n * 5]) for n in range(4)], 48, "expanded, early to late"),
-        ([Box(3, -4, 8, 8, GREEN)], 12, "seen, not expanded"),
-        ([Line([(3, 0), (22, 0)], ORANGE, 6)], 25, "path"),
-    ]
-    shapes: list[Shape] = []
-    x = area.x + 40
-    for mark, width, words in marks:
-        shapes += [Group(mark, x, y), Text(x + width + 6, y, words, 14, INK, "left")]
-        x += width + 34 + 7.6 * len(words)
-    return shapes

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from math import ceil
 from typing import NamedTuple, TypeVar
 
-from puzzlekit.draw import Box, Point, Shape, Text
+from puzzlekit.draw import Box, Group, Point, Shape, Text
 from puzzlekit.draw.palette import INK, MIST, WHITE
 from puzzlekit.wording import shortened
 
@@ -70,6 +70,16 @@ def card(area: Area, title: str = "") -> tuple[list[Shape], Area]:
         return shapes, area.inset(6)
     shapes.append(label(area.x + 8, area.y + 14, title, area.width - 16))
     return shapes, area.inset(6).below(21)
+
+
+def key(area: Area, marks: Sequence[tuple[list[Shape], float, str]]) -> list[Shape]:
+    """What the marks mean, in a row. Each comes with its width and its words."""
+    shapes: list[Shape] = []
+    x, y = area.x + 40, area.middle[1]
+    for mark, width, words in marks:
+        shapes += [Group(mark, x, y), Text(x + width + 6, y, words, 14, INK, "left")]
+        x += width + 34 + 7.6 * len(words)
+    return shapes
 
 
 def packed(

@@ -5,7 +5,6 @@ from collections import Counter
 from functools import cached_property
 from typing import Any
 
-from puzzlekit.search.measure import Meter
 from puzzlekit.search.nouns import GoalTest, Neighbours
 from puzzlekit.watching.calling import Call
 from puzzlekit.watching.family import NOBODY, Family
@@ -38,10 +37,9 @@ class Recording:
 
         self._call, self._stack, self._distinct = call, CallStack(), 0
         self._under_way: list[tuple[int, int]] = []  # (calls deep, step) of unfinished calls
-        meter = Meter(start, neighbours, limits.budget(), self._observe)
+        run = Run(call, start, neighbours, self._observe, limits)
         # A wrapped goal test makes `measure` run even a search that is known to be hopeless.
-        run = Run(call, self._search, meter, limits)
-        self.ending = run.finish(start, lambda state: is_goal(state), {})
+        self.ending = run.finish(self._search, lambda state: is_goal(state), {})
         self.steps = len(self._notes)
         self._stack.end()
 
@@ -61,10 +59,11 @@ class Recording:
         return recursion | self._reader.read(self._notes[step])
 
     def way_to(self, step: int) -> list[Any]:
-        way = []
-        while step != NOBODY:
-            way.append(self.state(step))
-            step = self.parents[step]
+        way, parents = [], self.parents
+        states, expanded = self.family.states, self.family.expanded
+        while step != NOBODY:  # depth-first search can make this 100,000 long
+            way.append(states[expanded[step]])
+            step = parents[step]
         return way[::-1]
 
     @cached_property

@@ -32,9 +32,6 @@ class Thumbnails:
         size = scene.width * group.scale_x, scene.height * group.scale_y
         return [group, Box(group.x, group.y, *size, None, outline, 3, 2)] if outline else [group]
 
-    def words(self, state: Any) -> str:
-        return str(self._show(state))
-
     def path(self, path: list[Any], area: Area, least_height: float = 44) -> list[Shape]:
         """States in order, numbered. The middle of a long path is left out."""
         count = min(len(path), self.most, 40)

@@ -8,9 +8,9 @@ from puzzlekit.table.pictures import Show
 from puzzlekit.watching import panels
 from puzzlekit.watching.film import Film
 from puzzlekit.watching.game_tree import GameTree
-from puzzlekit.watching.layout import HEIGHT, PAGE, WIDTH, Area, card
+from puzzlekit.watching.layout import HEIGHT, PAGE, WIDTH, Area, card, key
 from puzzlekit.watching.thumbnails import Thumbnails
-from puzzlekit.watching.tree_picture import TreePicture, key
+from puzzlekit.watching.tree_picture import KEY, TreePicture
 from puzzlekit.watching.variables import written
 from puzzlekit.wording import counted
 
@@ -25,7 +25,7 @@ class TreeFilm(Film[GameTree]):
 
     def scene(self, step: int) -> Scene:
         rest, under = PAGE.rows(388, 18)
-        shapes = key(under)
+        shapes = key(under, KEY)
         for index, row in enumerate(rest.rows(*[1] * len(self.runs))):
             side, tree = row.columns(1, 4)
             frame, inner = card(tree)
@@ -61,7 +61,7 @@ class TreeFilm(Film[GameTree]):
     def _doing(self, run: GameTree, step: int) -> str:
         visit, returns, _ = run.history[step]
         node = visit.node
-        place = f"A position at depth {node.depth}" if node.depth else "The start"
+        place = f"A position {counted(node.depth, 'move')} ahead" if node.depth else "The start"
         if not returns:
             return f"{place} has {counted(len(node.children), 'move')} to try."
         value = "no number" if visit.value is None else written(visit.value)

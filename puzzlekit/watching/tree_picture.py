@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 from math import inf
 
-from puzzlekit.draw import Box, Disc, Group, Line, Point, Shape, Text
+from puzzlekit.draw import Box, Disc, Line, Point, Shape, Squares, Text
 from puzzlekit.draw.palette import BLUE, GREY, INK, ORANGE, SKY, WHITE, mix
 from puzzlekit.state import State
 from puzzlekit.watching.game_tree import GameTree, Node, Step
@@ -12,6 +12,7 @@ from puzzlekit.watching.layout import Area, tree_places
 from puzzlekit.watching.variables import written
 
 MAX_LEAVES, MAX_LEVELS = 260, 9
+SPECK = 2.4  # the side of a node that has no room for a shape of its own
 DONE, SKIPPED = mix(SKY, WHITE, 0.55), "#c4c9d0"
 UNDER_WAY = mix(ORANGE, WHITE, 0.7)
 
@@ -31,28 +32,45 @@ class TreePicture:
             for node, (share, depth) in places.items()
         }
         radii = _radii(points, min(19, gap * (0.36 if self._whole else 0.3)))
-        now = self._run.history[step].visit.node if step < self._run.steps else None
-        bottom_row = [node for node in points if node.depth == deepest]
-        lines: list[Line] = []
-        marks: list[Shape] = []
+        run = self._run
+        shown = {
+            node: point
+            for node, point in points.items()
+            if not node.parent or run.latest(node.parent, step) or self._is_skipped(node, step)
+        }
+        return self._edges(step, shown, radii) + self._marks(step, shown, radii)
+
+    def _edges(self, step: int, points: dict[Node, Point], radii: dict[int, float]) -> list[Shape]:
+        """Like edges from one node make one line, out and back, as that is quicker to paint."""
+        best = {node: self._best_child(node, step) for node in points if node.children}
+        fans: dict[tuple[Node, str, float], list[Point]] = defaultdict(list)
         for node, (x, y) in points.items():
-            latest, skipped = self._run.latest(node, step), self._is_skipped(node, step)
-            if not (latest or skipped or not node.parent or self._run.latest(node.parent, step)):
-                continue
-            if node.parent in points:
-                style = self._edge(node, step, skipped, thin=radii[node.depth] < 4)
+            if node.parent and node.parent in points:
+                style = self._edge(node, step, best[node.parent] is node, radii[node.depth] < 4)
                 above_x, above_y = points[node.parent]
                 ends = (above_x, above_y + radii[node.depth - 1]), (x, y - radii[node.depth])
-                lines.append(Line(ends, *style))
+                fans[node.parent, *style] += ends
+        return [Line(fans[fan], *fan[1:]) for fan in sorted(fans, key=lambda fan: fan[2])]
+
+    def _marks(self, step: int, points: dict[Node, Point], radii: dict[int, float]) -> list[Shape]:
+        now = self._run.history[step].visit.node if step < self._run.steps else None
+        specks: dict[str, list[Point]] = defaultdict(list)
+        marks: list[Shape] = []
+        # Left to right, so that values below can take turns, but the node in hand goes on top.
+        in_order = sorted(points, key=lambda node: (node is now, node.depth, points[node]))
+        for number, node in enumerate(in_order):
+            (x, y), latest = points[node], self._run.latest(node, step)
             radius = max(radii[node.depth], 13 if node is now else 0)
-            mark = _mark(node.depth, x, y, radius, latest, skipped, node is now)
-            marks = marks + mark if node is now else mark + marks
+            if radius < 4:
+                specks[BLUE if latest else SKIPPED].append((x - SPECK / 2, y - radius))
+                continue
+            skipped = self._is_skipped(node, step)
+            marks += _mark(node.depth, x, y, radius, latest, skipped, node is now)
             if node in self._moves and len(self._moves) <= 12 and radius >= 9:
                 marks.append(Text(x - radius - 3, y, self._moves[node], 13, INK, "right"))
-            if node.depth == deepest and 4 <= radius < 9:  # too small to write in: write below
-                below = y + radius + 9 + 13 * (bottom_row.index(node) % 2)
-                marks += [Text(x, below, text, 12)] if (text := _value(latest)) else []
-        return [*sorted(lines, key=lambda line: line.thickness), *marks]
+            if radius < 9 and not _in_order(node) and (text := _value(latest)):  # no room inside
+                marks.append(Text(x, y + radius + 9 + 13 * (number % 2), text, 12))
+        return [*(Squares(corners, SPECK, fill) for fill, corners in specks.items()), *marks]
 
     def _fits(self) -> bool:
         """Whether the tree is small, once skipped branches are grown as deep as the others."""
@@ -121,13 +139,13 @@ class TreePicture:
                 return -visit.value in below
         return True
 
-    def _edge(self, node: Node, step: int, skipped: bool, thin: bool) -> tuple[str, float]:
+    def _edge(self, node: Node, step: int, is_best: bool, thin: bool) -> tuple[str, float]:
         latest = self._run.latest(node, step)
-        if skipped or not latest:
+        if not latest:
             return SKIPPED, 1.2
         if not latest.returns or node.steps.count(step):
             return ORANGE, 4
-        if node.parent and self._best_child(node.parent, step) is node:
+        if is_best:
             return BLUE, 2 if thin else 3.5
         return GREY, 1 if thin else 1.5
 
@@ -162,8 +180,6 @@ def _mark(
     fill, outline = (SKIPPED, None) if skipped else (WHITE, GREY)
     if latest:
         fill, outline = ORANGE if now else DONE if latest.returns else UNDER_WAY, INK
-    if radius < 4:
-        fill, outline = BLUE if latest else SKIPPED, None
     shapes = [_shape(depth, x, y, radius, fill, outline)]
     if skipped and radius >= 7:
         shapes.append(Text(x, y, "×", radius * 1.3, GREY))
@@ -185,17 +201,10 @@ def _shape(depth: int, x: float, y: float, radius: float, fill: str, outline: st
     return Box(x - radius, y - radius, 2 * radius, 2 * radius, fill, outline, 1.2)
 
 
-def key(area: Area) -> list[Shape]:
-    marks: list[tuple[list[Shape], str]] = [
-        ([_shape(0, 8, 0, 8, DONE, INK)], "first player to move"),
-        ([_shape(1, 8, 0, 8, DONE, INK)], "second player"),
-        ([Text(8, 0, "3", 15, bold=True)], "what the call returned"),
-        ([Line([(0, 0), (16, 0)], BLUE, 3.5)], "where it came from"),
-        (_mark(1, 8, 0, 8, None, True, False), "skipped"),
-    ]
-    shapes: list[Shape] = []
-    x, y = area.x + 50, area.middle[1]
-    for mark, words in marks:
-        shapes += [Group(mark, x, y), Text(x + 22, y, words, 14, INK, "left")]
-        x += 46 + 7.5 * len(words)
-    return shapes
+KEY: list[tuple[list[Shape], float, str]] = [
+    ([_shape(0, 8, 0, 8, DONE, INK)], 16, "first player to move"),
+    ([_shape(1, 8, 0, 8, DONE, INK)], 16, "second player"),
+    ([Text(5, 0, "3", 15, bold=True)], 10, "what the call returned"),
+    ([Line([(0, 0), (16, 0)], BLUE, 3.5)], 16, "where it came from"),
+    (_mark(1, 8, 0, 8, None, True, False), 16, "skipped"),
+]

@@ -8,6 +8,7 @@ import queue
 from collections import deque
 from collections.abc import Mapping, Sequence
 from numbers import Real
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from puzzlekit.wording import counted, shortened
@@ -15,7 +16,8 @@ from puzzlekit.wording import counted, shortened
 ENDS = 3  # items noted from each end of a list
 CURRENT = ...  # stands for the state that is being expanded
 _SEQUENCES = (list, deque, tuple)
-_BOTH_ENDS = (*range(ENDS), *range(-ENDS, 0))
+_QUEUE_METHODS = ("pop", "get", "remove", "dequeue", "__len__")
+_both_ends = itemgetter(*range(ENDS), *range(-ENDS, 0))
 
 Notes = tuple[Any, ...]  # names and values by turns; a collection is (size, *ends)
 Found = tuple[int, Any, bool]  # an Entry, with the state's number in place of the state
@@ -73,7 +75,7 @@ class Reader:
             return state, None, False
         if (state := self.end_of_path(item)) is not None:
             return state, None, True
-        parts = item if isinstance(item, _SEQUENCES) else getattr(item, "__dict__", {}).values()
+        parts = item if isinstance(item, _SEQUENCES) else _fields(item)
         if not 0 < len(parts) <= 8:
             return None
         first = next(iter(parts))
@@ -112,29 +114,45 @@ class Reader:
             return value
         if value is current:
             return CURRENT
-        if isinstance(value, self._kinds) and self.number(value) is not None:
-            return None
-        if isinstance(value, (dict, set, frozenset)):
+        if isinstance(value, (dict, set)):
             return (len(value),)
-        if isinstance(value, _SEQUENCES):
+        if isinstance(value, (list, deque)):
             return self._sequence(value)
+        if self.number(value) is not None:
+            return None
+        if isinstance(value, tuple):
+            return self._sequence(value)
+        if isinstance(value, frozenset):
+            return (len(value),)
         if isinstance(value, queue.Queue):
             return self._sequence(value.queue)
         if isinstance(value, queue.SimpleQueue):
             return (value.qsize(),)
         if isinstance(value, str):
             return value[:30]
-        return value if isinstance(value, Real) else None
+        if isinstance(value, Real):
+            return value
+        if any(hasattr(type(value), name) for name in _QUEUE_METHODS):  # of the learner's making
+            inside = (part for part in _fields(value) if isinstance(part, (list, deque)))
+            return next(map(self._sequence, inside), None)
+        return None
 
     def _sequence(self, items: Any) -> Any:
         size = len(items)
+        ends = items if size <= 2 * ENDS else _both_ends(items)
         note: list[Any] = [size]
-        for index in range(size) if size <= 2 * ENDS else _BOTH_ENDS:
-            end: int | Found | None = self.number(items[index])
-            if end is None and (end := self.find(items[index])) is None:
+        for item in ends:
+            end: int | Found | None = self.number(item)
+            if end is None and (end := self.find(item)) is None:
                 return None if isinstance(items, tuple) else (size,)
             note.append(end)
         return tuple(note)
+
+
+def _fields(item: Any) -> list[Any]:
+    if slots := getattr(type(item), "__slots__", ()):
+        return [getattr(item, name, None) for name in slots]
+    return list(getattr(item, "__dict__", {}).values())
 
 
 def size_of(name: str, notes: Notes) -> int:

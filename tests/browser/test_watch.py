@@ -60,7 +60,7 @@ def test_grids_and_trees_are_painted_and_everything_fits_a_laptop(notebook):
     root = 541, 45
     tree.wait_for_pixel(*root, ORANGE)
     tree.press("Next branch")
-    expect(tree.message).to_contain_text("A position at depth 1 returns")
+    expect(tree.message).to_contain_text("A position 1 move ahead returns")
     tree.wait_until(lambda: tree.pixel(*root) != ORANGE)
     for index in range(3):
         board = book.board(index)

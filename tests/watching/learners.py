@@ -114,7 +114,45 @@ class Searcher:
                 self.todo.append(Node(child, [*node.path, child]))
 
 
-BREADTH_FIRST = [with_parents, with_paths, with_queue, with_heap, with_helpers, Searcher()]
+@dataclass(slots=True)
+class Link:
+    state: object
+    parent: object
+
+    def path(self):
+        return [*(self.parent.path() if self.parent else []), self.state]
+
+
+class Line:
+    def __init__(self, first):
+        self.items = [first]
+
+    def pop(self):
+        return self.items.pop(0)
+
+
+def with_own_queue(start, neighbours, is_goal):
+    todo, seen = Line(Link(start, None)), {start}
+    while todo.items:
+        link = todo.pop()
+        if is_goal(link.state):
+            return link.path()
+        for child in neighbours(link.state):
+            if child not in seen:
+                seen.add(child)
+                todo.items.append(Link(child, link))
+    return None
+
+
+BREADTH_FIRST = [
+    with_parents,
+    with_paths,
+    with_queue,
+    with_heap,
+    with_helpers,
+    with_own_queue,
+    Searcher(),
+]
 
 
 def recursive(start, neighbours, is_goal):

@@ -91,3 +91,15 @@ def test_othello_whole_and_a_line_at_a_time(depth, perft):
     assert {"d3", "c4", "f5", "e6"} <= set(words(made.scene(made.last)))
     for step in range(0, made.last, made.last // 20):
         made.scene(step)
+
+
+def test_on_a_position_with_a_value_the_third_parameter_may_have_any_name():
+    def mine(position, moves, evaluate):
+        return search.minimax(position, moves, evaluate, depth=1)
+
+    # Each first move leaves four discs against one.
+    assert film(mine, othello.new()).runs[0].ending.result.score == 3
+
+
+def test_an_untouched_stub_is_no_fault():
+    assert not film(lambda start, neighbours, value: None, TREE, branches, value=leaf).faults()

@@ -1,4 +1,5 @@
 import _thread
+import contextlib
 import queue
 import threading
 import time
@@ -51,6 +52,8 @@ def test_runaway_recursion():
         (list("SAC"), "not a goal"),
         ([None, "S", ["A"]], "does not begin with the start"),
         ([], "does not begin with the start"),
+        ((list("SACEG"), 4), "Return the path alone"),
+        (["right", "right"], "It begins with 'right'"),
         ("SACEG", "a list of states or None"),
     ],
 )
@@ -72,7 +75,7 @@ def test_a_count_or_a_region_is_no_fault():
 
 def test_an_untouched_stub_is_met_calmly():
     made = watched(lambda start, neighbours, is_goal: None)
-    assert "never called neighbours" in made.caption(0)
+    assert "never called the neighbours" in made.caption(0)
     assert not made.faults()
 
 
@@ -81,6 +84,38 @@ def test_an_endless_search_stops_at_its_limit():
     assert made.last == 300
     assert "limit of 300 states" in made.caption(300)
     assert "gave up, 300 expanded" in words(made.scene(300))
+
+
+def test_a_search_that_swallows_the_limit_is_still_said_to_have_reached_it():
+    def deaf(start, neighbours, is_goal):
+        while True:
+            with contextlib.suppress(Exception):
+                neighbours(start)
+
+    made = watched(deaf, max_states=20)
+    assert "limit of 20 states" in made.caption(20)
+    assert not made.faults()
+
+
+def test_a_path_that_is_yielded_is_not_taken_for_no_path():
+    def yielding(start, neighbours, is_goal):
+        yield from learners.with_parents(start, neighbours, is_goal)
+
+    assert watched(yielding).caption(6) == "It yielded 5 values, after expanding 6 states."
+
+
+def test_a_search_that_goes_round_the_neighbours_it_was_given_is_told_so():
+    made = watched(lambda start, neighbours, is_goal: search.bfs(start, doors, is_goal))
+    assert "never called the neighbours" in made.caption(0)
+
+
+def test_states_whose_copies_are_unequal():
+    class Room:
+        def __init__(self, name):
+            self.name = name
+
+    made = film(search.bfs, Room("S"), lambda r: map(Room, doors(r.name)), lambda r: is_g(r.name))
+    assert "Copies of these states are not equal" in made.faults()
 
 
 def test_a_loop_that_never_calls_neighbours_is_stopped(monkeypatch):
@@ -147,6 +182,7 @@ def test_an_option_goes_to_each_function_that_takes_it():
         (lambda start, neighbours, is_goal, limit: None, {}, "'limit'"),
         (lambda board: None, {}, "cannot be called with"),
         (None, {}, "the search function itself"),
+        (list("SACEG"), {}, "the search function itself"),  # watch(bfs(start), start)
         ([search.bfs] * 4, {}, "1 to 3 searches"),
         (search.bfs, {"seconds": "ten"}, "seconds must be a number"),
     ],

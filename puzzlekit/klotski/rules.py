@@ -65,11 +65,11 @@ class Board(State):
 
     def moves(self) -> list[Move]:
         empty = self._empty()
+        beside_a_gap = [piece for piece in self._pieces if not rim(piece).isdisjoint(empty)]
         return [
             Move(min(piece), min(place))
-            for piece in sorted(self._pieces, key=min)
-            if not rim(piece).isdisjoint(empty)
-            for place in routes(piece, empty | piece, self._box.metric)
+            for piece in sorted(beside_a_gap, key=min)
+            for place in routes(piece, empty, self._box.metric)
         ]
 
     def after(self, move: Any) -> Self:
@@ -82,11 +82,14 @@ class Board(State):
         return self._box.goal <= self._pieces
 
     def piece_at(self, cell: Cell) -> Piece | None:
-        return next((piece for piece in self._pieces if cell in piece), None)
+        for piece in self._pieces:
+            if cell in piece:
+                return piece
+        return None
 
     def reach(self, piece: Piece, metric: str) -> Mapping[Piece, Route]:
         """Where one move, counted that way, can take a piece, and by which route."""
-        return routes(piece, self._empty() | piece, metric)
+        return routes(piece, self._empty(), metric)
 
     def route(self, move: Any) -> Route:
         """The way that a move takes its piece, cell by cell. Raises IllegalMove."""
@@ -109,7 +112,7 @@ class Board(State):
         return "Another piece is in the way: pieces slide through empty cells only."
 
     def _empty(self) -> frozenset[Cell]:
-        return all_cells(self._box.rows, self._box.cols).difference(*self._pieces)
+        return uncovered(self._box.rows, self._box.cols, self._pieces)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board) or self._pieces != other._pieces:
@@ -132,9 +135,15 @@ class Board(State):
         return f"<Klotski {'/'.join(str(self).splitlines())}>"
 
 
+@lru_cache(maxsize=16)  # a search asks about one board many times in a row
+def uncovered(rows: int, cols: int, pieces: frozenset[Piece]) -> frozenset[Cell]:
+    return all_cells(rows, cols).difference(*pieces)
+
+
 @lru_cache(maxsize=8192)
-def routes(piece: Piece, room: frozenset[Cell], metric: str) -> Mapping[Piece, Route]:
-    """The places that a piece can reach in one move without leaving `room`, nearest first."""
+def routes(piece: Piece, empty: frozenset[Cell], metric: str) -> Mapping[Piece, Route]:
+    """The places that a piece can reach in one move, nearest first."""
+    room = empty | piece
     found: dict[Piece, Route] = {piece: (piece,)}
     frontier = [(piece, tuple(DIRECTIONS.values()))]
     for place, directions in frontier:

@@ -25,7 +25,10 @@ def lines(
         points = dict(values if isinstance(values, Mapping) else enumerate(values))
         if not points:
             raise ValueError(f"There are no values to plot for {name!r}.")
-        curves[str(name)] = list(points), list(points.values())
+        curves[str(name)] = (
+            list(points),
+            [float(y) for y in points.values()],
+        )  # ints can outgrow NumPy
     ax = axes(ax, title, xlabel, ylabel + (" (log scale)" if log else ""))
     draw_curves(ax, curves, log)
     return ax

@@ -30,7 +30,7 @@ def graph(
     """Every state that `start` can reach. `path` is a result, or states such as a game's history."""
     numbers, edges, places = _laid_out(start, neighbours)
     title = title or f"{len(numbers):,} states, joined by {len(edges):,} moves"
-    ax = axes(ax, title, size=(10, 5.6))
+    ax = axes(ax, title, size=(9, 7))
     ax.set_axis_off()
     ax.set_aspect("equal", adjustable="datalim")
     points = np.column_stack([places.real, places.imag])

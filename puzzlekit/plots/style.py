@@ -9,6 +9,7 @@ from matplotlib.ticker import FuncFormatter
 from puzzlekit.draw.palette import INK, MIST, SERIES, WHITE
 
 DASHES = ("-", "--", "-.", ":")  # so that colour alone never tells two lines apart
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 Curve = tuple[Sequence[float], Sequence[float]]
 
 
@@ -47,7 +48,8 @@ def number(value: float) -> str:
         if size <= abs(value) < size * 1000:
             return f"{value / size:.3g} {word}"
     if abs(value) >= 1e15:
-        return f"{value:.1e}".replace("e+", " × 10^")
+        digits, power = f"{value:.1e}".split("e+")
+        return f"{digits} × 10{power.translate(_RAISED)}".removeprefix("1.0 × ")
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
@@ -63,11 +65,15 @@ def draw_curves(ax: Axes, curves: Mapping[str, Curve], log: bool = False) -> Non
     if log:
         ax.set_yscale("log")
     ax.margins(y=0.12)
-    if not log and all(min(ys) >= 0 for _, ys in curves.values()):
+    lowest = min(min(ys) for _, ys in curves.values())
+    if not log and lowest >= 0:
         ax.set_ylim(bottom=0)
+    elif log and lowest >= 1:  # these are counts, and a tick at 0.01 would make no sense
+        ax.set_ylim(bottom=max(0.6, ax.get_ylim()[0]))
     ax.yaxis.set_major_formatter(number_ticks())
     if all(float(x).is_integer() for xs, _ in curves.values() for x in xs):
         ax.locator_params(axis="x", integer=True)
+        ax.xaxis.set_major_formatter(number_ticks())
     if len(curves) > 1:
         _name_curves(ax, curves)
 

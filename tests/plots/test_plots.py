@@ -64,3 +64,10 @@ def test_graph_draws_every_state_and_the_path():
 def test_the_layout_makes_a_ring_round():
     places = spread([[(n - 1) % 300, (n + 1) % 300] for n in range(300)])
     assert np.ptp(np.abs(places)) < 0.1 * np.abs(places).mean()
+
+
+def test_numbers_too_large_for_numpy_are_plotted():
+    series = {"large": [1, 10**25], "small": [1, 2]}
+    ax = plots.lines(series, title="", xlabel="", ylabel="", log=True)
+    ax.figure.canvas.draw()
+    assert ax.get_ylim()[1] > 1e25

@@ -56,7 +56,9 @@ def show_times(report, name, times):
 
 def run(report):
     steps = WHOLE // 5 if report.quick else WHOLE
+    # These come first, because a new process inherits the peak memory of the one that starts it.
     seconds, added, peak, times = apart(steps)
+    tenth_seconds, tenth_added, _, _ = apart(steps // 10)
     bare, _ = cpu_seconds(
         lambda: search.run(
             search.bfs, hopeless(), is_goal=lambda b: b.is_goal(), max_states=steps, seconds=600
@@ -67,9 +69,9 @@ def run(report):
     report.figure("peak memory", f"{peak:.0f} MB, {added:.0f} of them added", "300 MB", peak < 300)
     show_times(report, "8-puzzle", times)
 
-    tenth_seconds, tenth_added, _, _ = apart(steps // 10)
-    for name, growth in (("time", seconds / tenth_seconds), ("memory", added / tenth_added)):
-        report.figure(f"{name} at ten times the steps", f"{growth:.1f} times", "15", growth < 15)
+    for name, less, more in (("seconds", tenth_seconds, seconds), ("MB", tenth_added, added)):
+        measured = f"{less:.1f} to {more:.1f}, {more / less:.1f} times"
+        report.figure(f"{name} at ten times the steps", measured, "15 times", more < 15 * less)
 
     grid = [[0] * 64 for _ in range(64)]
     board = tiles.shuffled(3, 3, seed=1)

@@ -75,5 +75,5 @@ class TreeFilm(Film[GameTree]):
     def _sentence(self, run: GameTree, step: int) -> str:
         sentence = super()._sentence(run, step)
         if step >= run.steps and run.undrawn:
-            return f"{sentence} Not drawn, being outside any recursion: {run.undrawn:,}."
+            return f"{sentence} Only recursive calls are drawn, which leaves out {run.undrawn:,}."
         return sentence

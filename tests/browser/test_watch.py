@@ -74,8 +74,9 @@ def test_an_error_and_an_interrupt_leave_a_run_to_look_at(notebook):
     book = notebook(
         SETUP,
         "def broken(start, neighbours, is_goal):\n    return neighbours(start)['<i>']\n\n"
-        "watch(broken, small)",
+        "watch({'<b>mine</b>': broken}, small)",
     )
+    expect(book.board().error).to_contain_text("<b>mine</b> stopped with an error")
     expect(book.board().error).to_contain_text("line 2: return neighbours(start)['<i>']")
     endless = (
         "def endless(start, neighbours, is_goal):\n    neighbours(start)\n"

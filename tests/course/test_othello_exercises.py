@@ -49,9 +49,9 @@ PLANTED = [
     ("with_table", [("-with_table", "with_table")], "Check the alpha-beta first"),
     ("anchored", [("strip", "lstrip")], "two corners"),
     ("anchored", [("edge.strip(me)", 'edge.replace(me, "")')], "unbroken line"),
-    ("evaluate", [("side.turn", '"X"')], "for one colour"),
+    ("evaluate", [("position.turn", '"X"')], "for one colour"),
     ("evaluate", [("return total", "return -total")], "should score higher"),
-    ("evaluate", [("return total", "return cells.count(side.turn)")], "needs 65%"),
+    ("evaluate", [("return total", "return position.value()")], "needs 65%"),
     ("evaluate", [("return total", 'return float("nan")')], "not nan"),
 ]
 
@@ -97,7 +97,7 @@ def cut_off(start, neighbours, value, depth, alpha=-inf, beta=inf):
     choice = None
     for child in neighbours(start):
         score = -cut_off(child, neighbours, value, depth - 1, -beta, -alpha)[0]
-        if score > beta:
+        if score >= beta:
             return beta, child
         if score > alpha:
             alpha, choice = score, child
@@ -126,10 +126,13 @@ def anchored(edge, me):
 
 
 def evaluate(position):
-    weights = dict.fromkeys((0, 7, 56, 63), 12) | dict.fromkeys((9, 14, 49, 54), -5)
-    sign, cells = {position.turn: 1, "-": 0}, position.cells
-    mobility = len(position.moves()) - len(position.swapped().moves())
-    return mobility + sum(weight * sign.get(cells[cell], -1) for cell, weight in weights.items())
+    """Other weights, and mobility too."""
+    half = [[60, -12, 8, 5], [-12, -30, -3, -3], [8, -3, 1, 0], [5, -3, 0, 0]]
+    weights = [weight for row in half + half[::-1] for weight in row + row[::-1]]
+    sign, moves = {position.turn: 1, "-": 0}, position.moves()
+    offered = sum(move[0] in "ah" and move[1] in "18" for move in moves)
+    held = sum(weight * sign.get(disc, -1) for weight, disc in zip(weights, position.cells))
+    return held + 50 * offered + len(moves) / 2
 
 
 @pytest.mark.parametrize(

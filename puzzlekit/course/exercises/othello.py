@@ -113,7 +113,9 @@ def judge_flips(function: Function, case: Case) -> None:
     if cell in extra:
         message = "The new disc is placed, not flipped. Leave its cell out."
     elif extra:
-        message = _why_not(board, cell, me, min(extra))
+        # A wrapped ray can cross a cell that is in line by chance, so one out of line says more.
+        reasons = [_why_not(board, cell, me, other) for other in sorted(extra)]
+        message = next((reason for reason in reasons if "not in line" in reason), reasons[0])
     elif missing:
         message = (
             f"Cell {min(missing)} flips too. Follow all eight rays, each for as long as it goes."
@@ -273,19 +275,16 @@ RICH = "XXXXXXXX/XXXXXX-X/X-XXX--X/X-XOO--X/X--OO--X/X--O---X/X------X/XXXXXXXX"
 
 
 def evaluate(position: Any) -> float:
-    def assets(side: Any) -> float:
-        cells = side.cells
-        total = len(side.moves())
-        for corner, diagonal in ((0, 9), (7, 14), (56, 49), (63, 54)):
-            if cells[corner] == side.turn:
-                total += 20
-            elif cells[corner] == "-" and cells[diagonal] == side.turn:
-                total -= 10
-        return total
-
-    if position.is_over():
-        return 1000 * position.value()
-    return assets(position) - assets(position.swapped())
+    quarter = [[50, -10, 6, 4], [-10, -25, -2, -2], [6, -2, 1, 0], [4, -2, 0, 0]]
+    total = 0
+    for cell, disc in enumerate(position.cells):
+        row, col = divmod(cell, 8)
+        if disc != "-":
+            weight = quarter[min(row, 7 - row)][min(col, 7 - col)]
+            total += weight if disc == position.turn else -weight
+    if {"a1", "h1", "a8", "h8"} & set(position.moves()):
+        total += 40  # a corner that I can take now is nearly as good as one that I have
+    return total
 
 
 def evaluation_cases() -> Iterator[Case]:
@@ -315,7 +314,7 @@ def judge_evaluation(function: Function, case: Case) -> None:
     if len(games) == GAMES and (share := Standings(games).share("yours")) < TO_PASS:
         raise Mistake(
             f"It won {share:.0%} of the points against squares, and needs {TO_PASS:.0%}. "
-            "Weigh corners and mobility together; discs count for little until the end."
+            "Start from the weights of the squares, and add something that they cannot see."
         )
 
 
@@ -337,12 +336,10 @@ EVALUATE = Exercise(
     evaluate,
     evaluation_cases,
     hints=(
-        "The lesson measured squares and mobility one at a time. Add them up.",
-        "A corner is worth many moves. The square diagonally next to it is bad only while the "
-        "corner is empty.",
-        "For one side, add 1 for each legal move and 20 for each corner, and take 10 off for each "
-        "disc diagonally next to an empty corner. Return that for `position`, minus the same for "
-        "`position.swapped()`.",
+        "Start from `square_lead`, which is what `squares` uses. What can it not see coming?",
+        "It values a corner only once a disc is on it, so it never notices that it has offered "
+        "one. `position.moves()` says what the side to move can take right now.",
+        "Take `square_lead(position)`, and add 40 if a1, h1, a8 or h8 is in `position.moves()`.",
     ),
     tried=f"trials: one of its sign, then {GAMES} games in which it beat squares",
     judge=judge_evaluation,

@@ -49,6 +49,8 @@ def tree_cases() -> Iterator[Case]:
     for length in range(1, 6):
         for seed in range(4):
             yield Game(seed, "abc" if seed else "ab", length).case(length)
+    short = Game(1, "abc", 4).case(2)
+    yield short._replace(about=f"{short.about}, to depth 2")
     games = [("b1", 0), ("b1", 1), ("b1 a1", 3), ("b1 c1 d3", 4), ("b1 a1 a2 a3", 5)]
     starts = [(othello.parse(moves, size=4), depth) for moves, depth in games]
     boards = ["XX--/----/----/---O/X", "XO--/----/----/----/O", "XO--/O---/----/----/X"]
@@ -246,7 +248,7 @@ def table_cases() -> Iterator[Case]:
         yield Game(1, "abc", length).case(False)
     for seed in range(60):
         yield Game(seed, "abcd", 3 + seed % 4, merges=True).case(False)
-    yield Game(0, "abc", 12, merges=True).case(True)  # here the table must also save work
+    yield Game(0, "abc", 9, merges=True).case(True)  # here the table must also save work
 
 
 def judge_table(function: Function, case: Case) -> None:

@@ -1,10 +1,13 @@
 """The `puzzlekit` command."""
 
 import argparse
+import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from puzzlekit.course.copying import copy_lessons, lessons
@@ -19,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if jupyters:
         options["jupyter_options"] = jupyters
     try:
+        if options["folder"].is_file():
+            raise ValueError(f"{options['folder']} is a file, not a folder.")
         options.pop("run")(**options)
     except (OSError, ValueError) as error:
         print(f"puzzlekit: {error}", file=sys.stderr)
@@ -54,7 +59,52 @@ def _parser() -> argparse.ArgumentParser:
     copying = command("copy", "copy the lessons that FOLDER lacks")
     _folder(copying, "nothing in it is overwritten")
     copying.set_defaults(run=_copy)
+
+    _add_export(command("export", "run the lessons, and write them to FOLDER as a web site"))
+    _add_grade(command("grade", "run the students' notebooks in FOLDER, and write their marks"))
     return parser
+
+
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    _folder(parser, "where the site goes; it replaces an earlier export there")
+    parser.add_argument("--slides", action="store_true", help="write slides too")
+    parser.add_argument("--solutions", action="store_true", help="show the exercises solved")
+    parser.add_argument(
+        "--from",
+        dest="sources",
+        metavar="PATH",
+        type=_path,
+        nargs="+",
+        action="extend",
+        default=[],
+        help="notebooks of your own, or folders of them, in place of the course's",
+    )
+    parser.set_defaults(run=_later("exporting:export"))
+
+
+def _add_grade(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "This runs the students' code, with access to everything that you can reach."
+    _folder(parser, "the submitted notebooks, at any depth")
+    parser.add_argument("--output", metavar="FILE", type=_path, help="default: FOLDER/grades.csv")
+    parser.add_argument(
+        "--seconds", type=_seconds, default=300, help="the limit for a notebook; default: 300"
+    )
+    parser.add_argument(
+        "--exercises", metavar="FILE", type=_path, help="a Python file that adds your own exercises"
+    )
+    parser.set_defaults(run=_later("grading:grade"))
+
+
+def _later(function: str) -> Callable[..., None]:
+    """Each command loads only what it needs, so `copy` and `--help` are quick."""
+    return lambda **options: resolve_name(f"puzzlekit.course.{function}")(**options)
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected a number above 0, not {text!r}")
 
 
 def _folder(parser: argparse.ArgumentParser, about: str, **options: Any) -> None:
@@ -74,7 +124,5 @@ def _copy(folder: Path) -> None:
 
 
 def _open(folder: Path, jupyter_options: Sequence[str] = ()) -> None:
-    from puzzlekit.course.launch import launch  # each command loads only what it needs
-
     _copy(folder)
-    launch(folder / lessons()[0].name, jupyter_options)
+    _later("launch:launch")(first=folder / lessons()[0].name, jupyter_options=jupyter_options)

@@ -1,9 +1,17 @@
 """What the course asks of a Jupyter server. Jupyter loads this module as an extension."""
 
+import os
 from typing import Any
+
+from tornado.ioloop import PeriodicCallback
+from traitlets import Int
+from traitlets.config import LoggingConfigurable
+
+from puzzlekit.course.kernels import megabytes
 
 # Room for a picture of 50 MB. Tornado's own limit is 10 MiB, and past it an upload just vanishes.
 MAX_MESSAGE_BYTES = 64 * 2**20
+SPARE_MB = 200  # what a lesson can take in the moment before the guard has made room
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
@@ -12,7 +20,44 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 def _load_jupyter_server_extension(app: Any) -> None:
     allow_large_uploads(app)
+    guard = MemoryGuard(parent=app)
+    if guard.limit_mb:
+        PeriodicCallback(guard.make_room, callback_time=250).start()
 
 
 def allow_large_uploads(app: Any) -> None:
     app.web_app.settings.setdefault("websocket_max_message_size", MAX_MESSAGE_BYTES)
+
+
+class MemoryGuard(LoggingConfigurable):
+    """Closing a lesson's tab leaves its kernel running, so lessons pile up until memory is full."""
+
+    limit_mb = Int(0, help="Near this much memory, end idle kernels. 0 is no limit.", config=True)
+
+    def __init__(self, parent: Any) -> None:
+        super().__init__(parent=parent)
+        self._kernels = parent.kernel_manager
+        self._sizes: dict[str, float] = {}  # of the kernels, with the one last used at the end
+
+    async def make_room(self) -> None:
+        """End the kernel that has been left the longest; never one at work, nor the last used."""
+        working = self._look()
+        spare = [kernel for kernel in list(self._sizes)[:-1] if kernel not in working]
+        if spare and megabytes(os.getpid()) > self.limit_mb - SPARE_MB:
+            self.log.warning("Memory is short, so the kernel left idle the longest is ended.")
+            await self._kernels.shutdown_kernel(spare[0], now=True)
+
+    def _look(self) -> set[str]:
+        """The kernels at work. A board's ticking clock would fool Jupyter's `last_activity`."""
+        kernels = {key: self._kernels.get_kernel(key) for key in self._kernels.list_kernel_ids()}
+        self._sizes = {key: size for key, size in self._sizes.items() if key in kernels}
+        working = set()
+        for key, kernel in kernels.items():
+            size = megabytes(getattr(kernel.provisioner, "pid", None))
+            # Give up searches on a thread, while the kernel calls itself idle.
+            growing = key not in self._sizes or size > self._sizes[key] + 1
+            if growing or getattr(kernel, "execution_state", "") == "busy":
+                working.add(key)
+                self._sizes.pop(key, None)
+            self._sizes[key] = size
+        return working

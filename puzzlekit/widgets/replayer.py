@@ -1,14 +1,22 @@
 """`replay`: a solution to scrub through."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from puzzlekit.draw import Frame, Scene
+from puzzlekit.draw.film import Shot, gif, glide
 from puzzlekit.draw.motion import Animation, backwards
 from puzzlekit.search import Result
 from puzzlekit.state import State
 from puzzlekit.table.pictures import Show, view_of
 from puzzlekit.widgets.scrubber import Scrubber
+
+MAX_GIF_MOVES = 5000
+MAX_GLIDING_MOVES = 300  # a longer GIF has one picture a move
+_REST, _AT_START, _AT_END = 0.25, 1.0, 2.5  # seconds for which a position stands still
 
 
 def replay(result: Result | Iterable[Any], *, show: Show | None = None, **options: Any) -> "Replay":
@@ -36,6 +44,34 @@ class Replay(Scrubber):
         """The position on show."""
         return self._path[self._step]
 
+    def save_gif(self, path: str | os.PathLike[str], *, speed: float = 1, scale: float = 1) -> Path:
+        """Write the whole replay as a GIF that loops. `scale` multiplies the board's size."""
+        path = Path(path).expanduser()
+        if path.suffix.lower() != ".gif":
+            raise ValueError(f"The file's name must end in .gif, and {path.name!r} does not.")
+        if not path.parent.is_dir():
+            raise FileNotFoundError(f"There is no folder {path.parent} to save the GIF in.")
+        _require_between("speed", speed, 0.1, 100)
+        _require_between("scale", scale, 0.1, 4)
+        if self._last > MAX_GIF_MOVES:
+            raise ValueError(
+                f"A GIF holds up to {MAX_GIF_MOVES:,} moves, and this replay has {self._last:,}. "
+                "Replay a part, or every tenth position: replay(states[::10])."
+            )
+        scenes = (self._view.scene(self._shown(step)) for step in range(self._last + 1))
+        width, height = map(max, zip(*((scene.width, scene.height) for scene in scenes)))
+        path.write_bytes(gif(self._shots(speed), width, height, scale))
+        return path
+
+    def _shots(self, speed: float) -> Iterator[Shot]:
+        tick = self._view.tick  # a game in real time keeps its own pace
+        for step in range(self._last):
+            scene = self._view.scene(self._shown(step))
+            yield scene, (tick or _REST) / speed if step else _AT_START
+            if not tick and self._last <= MAX_GLIDING_MOVES:
+                yield from glide(scene, self._frames(step + 1), speed)
+        yield self._view.scene(self._shown(self._last)), _AT_END
+
     def _shown(self, step: int) -> Any:
         return self._show(self._path[step])
 
@@ -62,7 +98,7 @@ class Replay(Scrubber):
 
     def _step_seconds(self) -> float:
         gliding = sum(frame.seconds for frame in self._animation.frames) if self._animation else 0
-        return self._view.tick or gliding + 0.25
+        return self._view.tick or gliding + _REST
 
     def _changes_in(self) -> float | None:
         return 0 if self._animation and self._animation.remaining else None
@@ -81,3 +117,8 @@ class Replay(Scrubber):
             return status, "The start. Press Play, drag the slider, or use the arrow keys.", ""
         arrival = self._arrival(self._step)
         return status, self._view.describe(*arrival) if arrival else "", ""
+
+
+def _require_between(name: str, value: Any, low: float, high: float) -> None:
+    if not (isinstance(value, Real) and low <= float(value) <= high):
+        raise ValueError(f"{name} must be a number from {low} to {high}, not {value!r}.")

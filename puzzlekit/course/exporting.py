@@ -1,0 +1,125 @@
+"""Run notebooks, and write them out as a site that needs no server and no network."""
+
+import ast
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from puzzlekit.course.copying import lessons
+from puzzlekit.course.kernels import call, new_kernel, read_notebook
+from puzzlekit.course.pages import Lesson, signature, site
+from puzzlekit.wording import counted, shortened
+
+CELL_SECONDS = 600
+
+
+def export(folder: Path, sources: Sequence[Path], slides: bool, solutions: bool) -> None:
+    paths = _notebooks(sources) if sources else lessons()
+    books = {path: read_notebook(path) for path in paths}
+    _make_room(folder, paths, slides)
+    print(f"Running {counted(len(paths), 'notebook')}.", flush=True)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        for path, book in books.items():
+            print(f"  {path.name}", flush=True)
+            # A teacher's notebook may read a file beside it. The course's own must write none.
+            _run(book, path.name, path.parent if sources else Path(home), Path(home), solutions)
+    pages = site([Lesson(path, book) for path, book in books.items()], slides, solutions)
+    for old in filter(_is_ours, list(folder.glob("*.html"))):
+        old.unlink()  # or a page with solutions could outlive an export without them
+    for name, page in pages.items():
+        (folder / name).write_text(page, encoding="utf-8")
+    print(f"Wrote {counted(len(pages), 'page')}. Open {(folder / 'index.html').absolute()}")
+
+
+def _notebooks(sources: Sequence[Path]) -> list[Path]:
+    paths = []
+    for source in sources:
+        found = sorted(source.glob("[!.]*.ipynb")) if source.is_dir() else [source]
+        if not found or not source.exists():
+            raise ValueError(f"There is no notebook at {source}.")
+        paths += found
+    return paths
+
+
+def _make_room(folder: Path, paths: Sequence[Path], slides: bool) -> None:
+    """Refuse now what would otherwise go wrong after minutes of running."""
+    endings = [".html", ".slides.html"] if slides else [".html"]
+    names = ["index.html", *(path.stem + ending for path in paths for ending in endings)]
+    for name in names:
+        if [other.lower() for other in names].count(name.lower()) > 1:
+            raise ValueError(f"Two pages would be called {name}. Rename a notebook.")
+        if (folder / name).exists() and not _is_ours(folder / name):
+            raise ValueError(
+                f"{folder / name} is not from an export. Move it, or export elsewhere."
+            )
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder):
+        pass  # so the folder can be written to
+
+
+def _is_ours(page: Path) -> bool:
+    """Whether an export wrote this file, under this name. A renamed copy is the teacher's."""
+    if not page.is_file():
+        return False
+    with page.open(encoding="utf-8", errors="replace") as file:
+        return signature(page.name) in file.read(2000)
+
+
+def _run(book: NotebookNode, name: str, folder: Path, home: Path, solutions: bool) -> None:
+    with new_kernel(folder, home) as manager:
+        client = NotebookClient(book, manager, timeout=CELL_SECONDS, store_widget_state=False)
+        number = 0
+        try:
+            with client.setup_kernel():
+                _aside(client, call("puzzlekit.course.captions:add_captions"))
+                for number, cell in enumerate(book.cells, 1):
+                    if solutions and cell.cell_type == "code":
+                        _put_solutions_in(client, cell)
+                    client.execute_cell(cell, number - 1)
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            raise ValueError(
+                f"{name}, cell {number}: {_reason(error)} Nothing is written."
+            ) from None
+        finally:
+            if client.kc:
+                client.kc.stop_channels()
+
+
+def _aside(client: NotebookClient, code: str) -> str:
+    """What some code prints. It leaves no cell in the notebook."""
+    cells = client.nb.cells
+    cells.append(new_code_cell(code))
+    try:
+        outputs = client.execute_cell(cells[-1], len(cells) - 1, store_history=False).outputs
+    finally:
+        cells.pop()
+    return "".join(output.text for output in outputs if output.get("name") == "stdout")
+
+
+def _put_solutions_in(client: NotebookClient, cell: NotebookNode) -> None:
+    """The kernel is asked, because it alone knows the exercises that a teacher has added."""
+    tags = cell.metadata.get("tags", [])
+    if "exercise" not in tags:
+        return
+    lines = cell.source.splitlines()
+    plain = re.sub(r"(?m)^(?=[%!])", "#", cell.source)  # IPython's own lines are not Python
+    for node in reversed(ast.parse(plain).body):
+        if isinstance(node, ast.FunctionDef) and node.name in tags:
+            shown = call("puzzlekit:show_solution", node.name)
+            solution = _aside(client, f"print({shown}.code)").rstrip()
+            lines[node.lineno - 1 : node.end_lineno] = solution.splitlines()
+    cell.source = "\n".join(lines)
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, CellExecutionError):
+        return shortened(f"{error.ename}: {error.evalue}".rstrip(".")) + "."
+    if isinstance(error, CellTimeoutError):
+        return f"It was still running after {CELL_SECONDS} seconds."
+    return "The kernel died."

@@ -1,0 +1,72 @@
+"""Read notebooks, start kernels for them that leave no trace, and weigh those kernels."""
+
+import json
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import psutil
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
+from nbformat import NotebookNode
+
+from puzzlekit.wording import shortened
+
+MAX_NOTEBOOK_MB = 100
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    if path.stat().st_size > MAX_NOTEBOOK_MB * 1e6:
+        raise ValueError(f"{path.name} is larger than {MAX_NOTEBOOK_MB} MB.")
+    content = path.read_bytes()
+    try:
+        text = content.decode(json.detect_encoding(content))  # an editor may have saved it
+        book = nbformat.convert(nbformat.reader.reads(text), 4)
+        if not all(isinstance(cell.source + cell.cell_type, str) for cell in book.cells):
+            raise TypeError("a cell holds no text")
+    except Exception as error:  # nbformat has no one error for a damaged file
+        reason = shortened(str(error), 100)
+        raise ValueError(f"{path.name} cannot be read as a notebook ({reason}).") from None
+    return book
+
+
+@contextmanager
+def new_kernel(folder: Path, home: Path) -> Iterator[KernelManager]:
+    """A kernel of this very Python, whichever one a notebook names, at work in `folder`.
+
+    It stores its files under `home`, so that the teacher's own record of games stays as it is.
+    """
+    manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    env = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    manager.start_kernel(
+        cwd=str(folder),
+        env=env | {"PUZZLEKIT_HOME": str(home)},
+        extra_arguments=["--HistoryManager.enabled=False"],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    try:
+        yield manager
+    finally:
+        manager.shutdown_kernel(now=True)
+
+
+def call(function: str, *arguments: Any) -> str:
+    """Code that calls "module:function" in a kernel, whatever names the notebook has taken."""
+    return f"__import__('pkgutil').resolve_name({function!r})(*{arguments!r})"
+
+
+def megabytes(pid: int | None) -> float:
+    """The memory of a process and all that it has started. Shared pages count each time."""
+    family, size = [], 0
+    if pid:
+        with suppress(psutil.Error):
+            family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
+    for process in family:
+        with suppress(psutil.Error):  # it has just ended
+            size += process.memory_info().rss
+    return size / 1e6

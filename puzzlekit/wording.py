@@ -19,12 +19,12 @@ def explained(error: BaseException) -> str:
     """An error in one sentence, with the learner's own line where their code raised it."""
     text = shortened(f"{type(error).__name__}: {error}", 400)
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if _is_learners(frame.filename):
+        if is_learners(frame.filename):
             line = f": {frame.line}" if frame.line else ""
             return f"{text} (in {frame.name}, line {frame.lineno}{line})"
     return text
 
 
-def _is_learners(filename: str) -> bool:
-    libraries = (_PACKAGE, str(Path(traceback.__file__).parent), "<frozen")
+def is_learners(filename: str) -> bool:
+    libraries = (_PACKAGE, str(Path(traceback.__file__).parent), "<frozen", "<string>")
     return not filename.startswith(libraries) and "site-packages" not in filename

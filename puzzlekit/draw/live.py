@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from ipycanvas import Canvas
-from ipycanvas.canvas import _CanvasManager
+from ipycanvas.canvas import COMMANDS, _CanvasManager
 from PIL.Image import Image
 
 from puzzlekit.draw import shapes as s
@@ -33,8 +33,7 @@ class LivePainter:
         self.manager._current_canvas = None  # a reloaded page must be told the canvas again
         try:
             canvas.set_transform(SHARPNESS, 0, 0, SHARPNESS, 0, 0)
-            canvas.line_cap = canvas.line_join = "round"
-            canvas.text_baseline = "middle"
+            self._set(line_cap="round", line_join="round", text_baseline="middle")
             self._paint([s.Box(0, 0, scene.width, scene.height, scene.background), *scene.shapes])
             self.manager.flush()
         except BaseException:
@@ -67,18 +66,18 @@ class LivePainter:
                     canvas.arc(*_numbers(x, y, max(radius, 0)), 0, math.tau)
                     self._fill_and_outline(shape)
                 case s.Polygon(points, fill) if len(points) > 2:
-                    canvas.fill_style = fill
+                    self._set(fill_style=fill)
                     canvas.fill_polygon(_array(points))
                 case s.Line(points, colour, thickness) if len(points) > 1:
-                    canvas.stroke_style, canvas.line_width = colour, *_numbers(thickness)
+                    self._set(stroke_style=colour, line_width=_numbers(thickness)[0])
                     canvas.stroke_lines(_array(points))
                 case s.Squares(corners, size, fill) if len(corners):
-                    canvas.fill_style = fill
+                    self._set(fill_style=fill)
                     xs, ys = _array(corners).T.copy()
                     canvas.fill_rects(xs, ys, *_numbers(size))
                 case s.Text(x, y, text, size, colour, align, bold, mono):
-                    canvas.font = f"{'bold ' * bold}{size:.1f}px {_MONO if mono else _SANS}"
-                    canvas.fill_style, canvas.text_align = colour, align
+                    font = f"{'bold ' * bold}{size:.1f}px {_MONO if mono else _SANS}"
+                    self._set(font=font, fill_style=colour, text_align=align)
                     canvas.fill_text(str(text), *_numbers(x, y + size * 0.07))
                 case s.Picture(image, x, y, width, height):
                     canvas.draw_image(self._sprite(image), *_numbers(x, y, width, height))
@@ -109,11 +108,16 @@ class LivePainter:
     def _fill_and_outline(self, shape: s.Box | s.Disc) -> None:
         canvas = self.canvas
         if shape.fill:
-            canvas.fill_style = shape.fill
+            self._set(fill_style=shape.fill)
             canvas.fill()
         if shape.outline:
-            canvas.stroke_style, canvas.line_width = shape.outline, *_numbers(shape.thickness)
+            self._set(stroke_style=shape.outline, line_width=_numbers(shape.thickness)[0])
             canvas.stroke()
+
+    def _set(self, **style: str | float) -> None:
+        """What `canvas.fill_style = ...` sends, without checks that cost more than the drawing."""
+        for name, value in style.items():
+            self.manager.send_command(self.canvas, [COMMANDS["set"], [Canvas.ATTRS[name], value]])
 
     def _sprite(self, image: Image) -> Any:
         """A hidden canvas that holds the image. An Image widget would be decoded at every draw."""

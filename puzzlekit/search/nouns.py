@@ -14,14 +14,14 @@ Cost = Callable[[S, S], float]  # the price of going from a state to one of its 
 def children(state: Any) -> list[Any]:
     """The states one move away: the default `neighbours`."""
     if not hasattr(state, "moves"):
-        raise TypeError(f"A {type(state).__name__} has no moves of its own: pass neighbours=.")
+        raise TypeError(f"This {type(state).__name__} has no moves of its own: pass neighbours=.")
     return [state.after(move) for move in state.moves()]
 
 
 def at_goal(state: Any) -> bool:
     """The default `is_goal`."""
     if not hasattr(state, "is_goal"):
-        raise TypeError(f"A {type(state).__name__} has no goal of its own: pass is_goal=.")
+        raise TypeError(f"This {type(state).__name__} has no goal of its own: pass is_goal=.")
     return state.is_goal()
 
 

@@ -24,7 +24,7 @@ Choice = tuple[float, S | None]  # a score, and the child that earns it
 def own_value(state: Any) -> float:
     """The default `value`."""
     if not callable(getattr(state, "value", None)):
-        raise TypeError(f"A {type(state).__name__} has no value of its own: pass value=.")
+        raise TypeError(f"This {type(state).__name__} has no value of its own: pass value=.")
     return state.value()
 
 

@@ -15,7 +15,7 @@ from puzzlekit.search.measure import Meter, Observer, measure
 from puzzlekit.search.nouns import Neighbours
 from puzzlekit.search.result import report
 from puzzlekit.watching.calling import Call
-from puzzlekit.wording import _is_learners, counted, explained, shortened
+from puzzlekit.wording import counted, explained, is_learners, shortened
 
 STALL_SECONDS = 4.0  # with no call of `neighbours`, unless the caller has chosen `seconds`
 
@@ -120,7 +120,7 @@ class Run:
 
     def _stuck(self, how: str) -> str:
         frame = sys._current_frames().get(self._thread)
-        own = [f for f in traceback.extract_stack(frame, 40) if _is_learners(f.filename)]
+        own = [f for f in traceback.extract_stack(frame, 40) if is_learners(f.filename)]
         where = f" It was in {own[-1].name}, line {own[-1].lineno}: {own[-1].line}" if own else ""
         return (
             f"{self._name} {how} without calling neighbours, so it was stopped. "

@@ -1,5 +1,6 @@
 """`watch`: a search to step through."""
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -61,6 +62,16 @@ class Watcher(Scrubber):
             super()._ipython_display_()
         finally:
             self._step = step
+
+    def _draw(self) -> None:
+        # A frame's thousands of short-lived lists would set off a walk through the whole recording.
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            super()._draw()
+        finally:
+            if was_enabled:
+                gc.enable()
 
     def _scene(self) -> Scene:
         return self._film.scene(self._step)

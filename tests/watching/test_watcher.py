@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from puzzlekit import klotski, search, spider, tiles, watch
@@ -22,6 +24,7 @@ def test_the_results_are_those_of_an_unwatched_run():
     assert watcher.result is watcher.results[0]
     watcher.step = 10**9
     assert watcher.step == max(result.expanded for result in watcher.results)
+    assert gc.isenabled()
 
 
 def test_a_step_shows_children_variables_and_at_the_end_the_path():

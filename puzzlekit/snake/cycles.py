@@ -49,7 +49,7 @@ def join_cycle(game: Game) -> Plan:
             return Plan.along(path, note="First it lines its body up with the cycle.")
     raise PilotError(
         "This pilot cannot promise to win from here: the body is not lined up with its route, and "
-        "it found no safe way to line up before the next meal. Hand over while the snake is shorter."
+        "it found no safe way to line up before the next meal. Try while the snake is shorter."
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from puzzlekit.snake.cycles import cycle, shortcut
-from puzzlekit.snake.grid import beside
+from puzzlekit.snake.grid import beside, step
 from puzzlekit.snake.paths import astar, bfs, dfs, safe
 from puzzlekit.snake.plans import Pilot, PilotError, Plan
 from puzzlekit.snake.rules import Game, read_move
@@ -81,10 +81,11 @@ class Flight:
         return self.to_come[0]
 
     def arrive(self, game: Game) -> None:
-        """Note that the next move has been made."""
+        """Note that a move has been made. If it was not the plan's, the plan is dropped."""
+        if self.to_come and step(self.game.head, self.to_come.popleft()) != game.head:
+            self.to_come.clear()
         self.hungry = 0 if game.length > self.game.length else self.hungry + 1
         self.game = game
-        self.to_come.popleft()
 
 
 def _ask(pilot: Pilot, game: Game) -> Plan:
@@ -94,7 +95,9 @@ def _ask(pilot: Pilot, game: Game) -> Plan:
         raise
     except Exception as error:
         raise PilotError(f"The pilot raised {explained(error)}") from error
-    moves, searched, note = answer if isinstance(answer, Plan) else (answer, (), "")
+    moves, searched, note, start = answer if isinstance(answer, Plan) else Plan(answer)
+    if start not in (None, game.head):
+        raise PilotError(f"A path starts with the head's cell, {game.head}, not {_short(start)}.")
     try:
         return Plan(_read_moves(moves), _read_cells(searched, game), shortened(str(note)))
     except IllegalMove:

@@ -8,9 +8,10 @@ from puzzlekit.search.nouns import path_to
 from puzzlekit.snake.grid import Cell, beside, distance
 from puzzlekit.snake.plans import Path, Plan
 from puzzlekit.snake.rules import Game
+from puzzlekit.snake.timing import dawdle, opening_times
 
 Parents = dict[Cell, Cell | None]
-MAX_DETOURS = 5_000  # paths to try when it might pay to wait for the tail
+Search = Callable[[Game, Cell], tuple[Parents, list[Cell]]]
 
 
 def dfs(game: Game) -> Plan:
@@ -29,17 +30,17 @@ def dfs(game: Game) -> Plan:
 
 def bfs(game: Game) -> Plan:
     """A shortest path, found by looking equally far in every direction."""
-    return _follow(game, *_shortest(game, breadth_first))
+    return _shortest(game, breadth_first)
 
 
 def astar(game: Game) -> Plan:
     """A shortest path, found by looking towards the food first."""
-    return _follow(game, *_shortest(game, _best_first))
+    return _shortest(game, _best_first)
 
 
 def safe(game: Game) -> Plan:
     """A shortest path, if the snake could reach its tail afterwards. Else follow the tail."""
-    path, searched = _shortest(game, _best_first)
+    path, searched = _search(game, _best_first)
     if path and _steps_to_tail(game, path) is not None:
         return Plan.along(path, searched, "It can still reach its tail after this meal.")
     ways = {cell: _steps_to_tail(game, [game.head, cell]) for cell in _safe_cells(game)}
@@ -49,11 +50,6 @@ def safe(game: Game) -> Plan:
     cell = max(ways, key=lambda cell: (ways[cell] or 0, cell != game.food))
     reason = "That meal would cut it off from its tail" if path else "It found no path to the food"
     return Plan.along([game.head, cell], searched, f"{reason}, so it plays for time.")
-
-
-def opening_times(game: Game) -> dict[Cell, int]:
-    """For each cell of the body, the first move on which the head may enter it."""
-    return {cell: time for time, cell in enumerate(game.body[::-1], 1 + game.tail_is_solid)}
 
 
 def breadth_first(game: Game, goal: Cell | None) -> tuple[Parents, list[Cell]]:
@@ -88,42 +84,19 @@ def _best_first(game: Game, goal: Cell) -> tuple[Parents, list[Cell]]:
     return parents, list(parents)
 
 
-def _shortest(
-    game: Game, search: Callable[[Game, Cell], tuple[Parents, list[Cell]]]
-) -> tuple[Path, list[Cell]]:
+def _search(game: Game, search: Search) -> tuple[Path, list[Cell]]:
     """A path to the food, or an empty one, and the cells that were searched."""
     food = game.food or game.head
     parents, visits = search(game, food)
-    path = path_to(food, parents) if food in parents else []
-    return _by_waiting(game, food, len(path) - 1 if path else 2 * game.length) or path, visits
+    return path_to(food, parents) if food in parents else [], visits
 
 
-def _by_waiting(game: Game, food: Cell, to_beat: int) -> Path:
-    """A shorter path that arrives late on purpose, at a cell which the body has left by then.
-
-    Entering each cell once misses these. This is A* over whole paths, whose number can explode,
-    so it runs only if some cell of the body opens soon enough to help, and it has a limit.
-    """
-    near, opens = beside(game.rows, game.cols), opening_times(game)
-    if distance(game.head, food) == to_beat or all(
-        time + distance(cell, food) >= to_beat for cell, time in opens.items()
-    ):
-        return []
-    frontier = [(0, 0, [game.head])]
-    still_there = game.length - 1 + game.tail_is_solid
-    for _ in range(MAX_DETOURS):
-        if not frontier:
-            break
-        path = heappop(frontier)[2]
-        if path[-1] == food:
-            return path
-        time = len(path)
-        for child in near[path[-1]]:
-            estimate = time + distance(child, food)
-            own = child in path[max(0, time - still_there) :]
-            if estimate < to_beat and opens.get(child, 0) <= time and not own:
-                heappush(frontier, (estimate, -time, [*path, child]))
-    return []
+def _shortest(game: Game, search: Search) -> Plan:
+    path, searched = _search(game, search)
+    to_beat = len(path) - 1 if path else game.length + game.rows * game.cols
+    if shorter := dawdle(game, to_beat):
+        return Plan.along(shorter, searched, "It gives its tail time to clear the way.")
+    return _follow(game, path, searched)
 
 
 def _steps_to_tail(game: Game, path: Path) -> int | None:

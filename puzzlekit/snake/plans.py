@@ -22,12 +22,13 @@ class Plan(NamedTuple):
     moves: Sequence[str]
     searched: Sequence[Cell] = ()  # in order of visit, for the board to show
     note: str = ""  # for the line of text by the board
+    start: Cell | None = None  # where the head must be, if the plan was made from a path
 
     @classmethod
     def along(cls, path: Iterable[Cell], searched: Iterable[Cell] = (), note: str = "") -> "Plan":
         """The plan that follows a path of cells, which starts with the head's."""
-        cells = list(path)
+        cells = [(row, col) for row, col in path]
         for before, cell in pairwise(cells):
             if distance(before, cell) != 1:
                 raise ValueError(f"The path is broken: {before} is not next to {cell}.")
-        return cls(moves_along(cells), tuple(searched), note)
+        return cls(moves_along(cells), tuple(searched), note, cells[0] if cells else None)

@@ -1,6 +1,7 @@
 """From text to a game of Snake."""
 
 import re
+from itertools import dropwhile
 from typing import Any
 
 from puzzlekit import reading
@@ -51,10 +52,9 @@ def parse(text: Any, seed: int | None = 0, tail_is_solid: bool = False) -> Game:
 
 
 def _rows(text: Any) -> list[list[str]]:
-    lines = reading.lines(text)
-    while lines and _is_title(lines[0]):
-        del lines[0]
-    rows = reading.table(lines)
+    if isinstance(text, list | tuple) and all(isinstance(row, str) for row in text):
+        text = text if all(row in _MARKS for row in text) else "\n".join(text)
+    rows = _with_blank_cells(text) or reading.table(dropwhile(_is_title, reading.lines(text)))
     if all(len(row) == 1 for row in rows):  # nothing stands between the cells
         rows = [re.findall(r"-1|.", row[0]) for row in rows]
     if not rows:
@@ -70,8 +70,20 @@ def _rows(text: Any) -> list[list[str]]:
     return rows
 
 
+def _with_blank_cells(text: Any) -> list[list[str]]:
+    """A spreadsheet whose empty cells are all left blank. Its blank rows and columns count."""
+    lines = [line for line in re.split(r"[\n/]", reading.clean(text)) if line.strip(" ")]
+    rows = [re.split(r"[,;\t]", line.replace('"', "")) for line in dropwhile(_is_title, lines)]
+    rows = [[field.strip() for field in row] for row in rows]
+    written = {_MARKS.get(field) for row in rows for field in row if field}
+    return [] if written & {".", None} else rows
+
+
 def _is_title(line: str) -> bool:
     """Words, as opposed to a row with a slip in it, which must not be dropped in silence."""
+    fields = re.findall(r"[^\s,;|]+", line)
+    if 2 * sum(field in _MARKS for field in fields) > len(fields):
+        return False
     letters = [sign for sign in line if sign.isalpha() and sign not in _MARKS]
     marks = [sign for sign in line if sign in _MARKS and not sign.isdigit()]
     return len(letters) > max(1, len(marks)) and len(set(letters)) > 1
@@ -81,7 +93,7 @@ def _marks(rows: list[list[str]]) -> Marks:
     marks = {}
     for row, fields in enumerate(rows):
         for col, field in enumerate(fields):
-            spelling = re.sub(r"^(-?[01])\.0*$", r"\1", field)  # an array of floats
+            spelling = re.sub(r"(?i)^(-?[01])(\.0*)?(e\+0+)?$", r"\1", field)  # an array of floats
             if spelling not in _MARKS:
                 raise ParseError(
                     f"At {_where((row, col))}: expected H, ^, v, <, >, * or a dot, "
@@ -115,7 +127,9 @@ def _body(marks: Marks) -> list[Cell]:
     while body[-1] in behind:
         body.append(behind[body[-1]])
     if loose := arrows.keys() - set(body):
-        raise ParseError(f"At {_where(min(loose))}: these arrows go round and never reach the head.")
+        raise ParseError(
+            f"At {_where(min(loose))}: these arrows go round and never reach the head."
+        )
     return body
 
 

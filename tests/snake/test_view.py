@@ -1,0 +1,179 @@
+import asyncio
+
+import pytest
+
+from puzzlekit import play, replay, snake
+from puzzlekit.draw import Line, Squares
+from puzzlekit.draw.palette import ORANGE
+from puzzlekit.snake.scene import SHADES, Layout
+from puzzlekit.snake.view import SnakeView
+from puzzlekit.table import Pointer, panel
+from puzzlekit.table.table import Table
+
+
+def start(**options):
+    return snake.new(8, 8, seed=1, body=[(4, 3), (4, 2), (4, 1)], foods=[(0, 7)], **options)
+
+
+def control(table, label):
+    (found,) = [c for row in panel.controls(table) for c in row if c.label == label]
+    return found
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.001)
+
+
+def played(act, game=None):
+    """The table once the game is over, where `act` all happened within the first tick."""
+
+    async def session():
+        table = Table(game or start(), SnakeView(speed="fastest"))
+        act(table)
+        await until(lambda: table.ended)
+        return table
+
+    return asyncio.run(session())
+
+
+@pytest.mark.parametrize(
+    ("keys", "moves"),
+    [
+        (["ArrowRight"], "RRRRR"),
+        (["ArrowUp", "ArrowLeft"], "ULLLL"),
+        (["s", "a"], "DLLLL"),
+        (["w", "s"], "UUUUU"),
+        (["a", " "], "RRRRR"),
+        (["w", "w", "w", "w", "d"], "URRRRR"),
+    ],
+)
+def test_quick_keys_all_count_and_never_bite_the_neck(keys, moves):
+    table = played(lambda table: [panel.press_key(table, key) for key in keys])
+    assert "".join(table.history.moves) == moves and "the wall" in table.message
+
+
+def test_a_turn_that_a_meal_has_made_fatal_is_dropped():
+    table = Table(snake.parse("H*../....", tail_is_solid=True), SnakeView())
+    table.view.turns.extend("RL")  # a snake of one cell has no neck yet
+    table.step(), table.step()
+    assert table.history.moves == ["R", "R"]
+
+
+def test_one_swipe_can_turn_twice_and_buttons_steer():
+    def swipe(table):
+        for kind, dx, dy in ("down", 0, 0), ("drag", 2, -9), ("drag", 3, -30), ("up", -25, -33):
+            table.pointer(Pointer(kind, 100 + dx, 100 + dy, dx, dy))
+
+    assert "".join(played(swipe).history.moves) == "ULLLL"
+    assert "".join(played(lambda t: control(t, "↓ Down").action()).history.moves) == "DDDD"
+
+
+def test_while_stepping_a_key_aims_and_the_game_stays_paused():
+    table = Table(start(), SnakeView())
+    table.step()
+    for key in "wsa":
+        table.key(key)
+    assert "neck" in table.message
+    table.key("s")
+    assert table.history.count == 1
+    table.step()
+    assert table.history.moves == ["R", "D"] and table.paused
+
+
+def test_a_pilot_takes_over_in_mid_game_and_hands_back():
+    async def session():
+        table = Table(start(), SnakeView(speed="fastest"))
+        table.key("w")
+        await until(lambda: table.history.count)
+        control(table, "Pilot").action("tree")
+        await until(lambda: table.state.length > 6)
+        table.key("w")
+        assert "pilot is steering" in table.message
+        control(table, "Pilot").action("you")
+        count = table.history.count
+        await asyncio.sleep(0.05)
+        assert table.paused and table.history.count == count
+        table.undo()
+        control(table, "Pilot").action("tree")
+        table.resume()
+        await until(lambda: table.ended)
+        assert table.state.is_goal() and "filled the board" in table.message
+
+    asyncio.run(session())
+
+
+def test_the_board_shows_the_search_and_the_rest_of_the_plan():
+    table = Table(start(), SnakeView("bfs"))
+    table.step()
+    at, shapes = Layout(table.state), table.scene().shapes
+    (line,) = (s for s in shapes if isinstance(s, Line) and s.colour == ORANGE)
+    assert len(line.points) == 8
+    assert [line.points[0], line.points[-1]] == [at.middle(table.state.head), at.middle((0, 7))]
+    shaded = sum(len(s.corners) for s in shapes if isinstance(s, Squares) and s.fill in SHADES)
+    assert shaded > 50 and f"searched {shaded} cells" in table.message
+
+
+def test_undo_brings_the_same_food_again():
+    table = Table(snake.new(4, 4, seed=2), SnakeView("shortcut"))
+    table.resume()
+    first = table.history.states
+    table.go_to(3)
+    table.resume()
+    assert table.history.states == first and first[-1].is_goal()
+
+
+@pytest.mark.parametrize(
+    ("pilot", "message"),
+    [
+        (lambda game: game.nose, "AttributeError"),
+        (lambda game: 7, "returned 7"),
+        (lambda game: list("DLUR"), "not eaten"),
+    ],
+)
+def test_a_faulty_pilot_pauses_the_game_and_another_can_go_on(pilot, message):
+    table = Table(start(), SnakeView(pilot))
+    table.resume()
+    assert message in table.error and table.paused and not table.state.is_over()
+    control(table, "Pilot").action("astar")
+    table.resume()
+    assert table.state.length > 3 and not table.error
+
+
+def test_a_pilot_that_never_answers_is_stopped():
+    def stuck(game):
+        while True:
+            pass
+
+    table = Table(start(), SnakeView(stuck))
+    table.view.patience = 0.05
+    table.resume()
+    assert "no answer" in table.error and table.paused
+
+
+def test_the_menu_has_the_learners_pilots(monkeypatch):
+    def bfs(game):
+        return "U"
+
+    monkeypatch.setitem(snake.pilots, "diver", lambda game: "D")
+    table = Table(start(), SnakeView(bfs))
+    assert control(table, "Pilot").options[-2:] == ["diver", "bfs (yours)"]
+    table.step()
+    control(table, "Pilot").action("bfs")
+    assert table.history.moves == ["U"] and table.view.flight.pilot is snake.pilots["bfs"]
+
+
+def test_a_new_game_keeps_the_rules():
+    table = Table(start(tail_is_solid=True), SnakeView())
+    table.step()
+    control(table, "New game").action()
+    assert (table.state.rows, table.state.tail_is_solid, table.history.count) == (8, True, 0)
+
+
+def test_play_and_replay_take_a_game():
+    with pytest.raises(ValueError, match="one of slow, normal"):
+        play(start(), speed=3)
+    film = replay(snake.autoplay(start(), "astar"))
+    film.step = 7
+    assert film.state.length == 4 and "and ate" in film._texts()[1]

@@ -14,6 +14,7 @@ from puzzlekit.search.nouns import GoalTest, Neighbours, at_goal
 from puzzlekit.state import State
 
 MAX_STATES = 300_000  # a plot of a game too large to walk shows its first depths
+_LEADER: dict[str, Any] = {"arrowstyle": "-", "color": INK, "linestyle": ":"}
 
 
 class Growth(NamedTuple):
@@ -122,6 +123,7 @@ def _draw(
         if depth is not None and 0 <= depth < len(values):
             colour = SERIES[index % len(SERIES)]
             ax.plot(depth, values[depth], "*", color=colour, markersize=18, markeredgecolor=INK)
+            at_edge = depth > 0.85 * max(map(len, series.values()))
             ax.annotate(
                 f"goal at depth {depth}" if len(series) == 1 else f"goal: {depth}",
                 (depth, values[depth]),
@@ -129,6 +131,7 @@ def _draw(
                 textcoords=("data", "axes fraction"),
                 fontsize=13,
                 color=INK,
-                arrowprops={"arrowstyle": "-", "color": INK, "linestyle": ":", "relpos": (0.1, 0)},
+                horizontalalignment="right" if at_edge else "left",
+                arrowprops=_LEADER | {"relpos": (1, 1) if at_edge else (0.1, 0)},
             )
     return ax

@@ -32,6 +32,7 @@ def graph(
     title = title or f"{len(numbers):,} states, joined by {len(edges):,} moves"
     ax = axes(ax, title, size=(9, 7))
     ax.set_axis_off()
+    ax.margins(0.08)  # room for the flags
     ax.set_aspect("equal", adjustable="datalim")
     points = np.column_stack([places.real, places.imag])
     dot = float(np.clip(6000 / len(numbers), 1, 60))
@@ -44,7 +45,8 @@ def graph(
     if goals:
         label = f"goals ({len(goals):,})"
         ax.scatter(*points[goals].T, s=dot + 8, color=GREEN, marker="s", zorder=3, label=label)
-        ax.legend(fontsize=13, frameon=False, markerscale=max(1, 3 / dot**0.5), loc="lower right")
+        under: dict[str, Any] = {"loc": "upper right", "bbox_to_anchor": (1, 0.02)}
+        ax.legend(fontsize=13, frameon=False, markerscale=max(1, 3 / dot**0.5), **under)
     _flag(ax, points[0], "start")
     states = list((path.path if isinstance(path, Result) else path) or [])
     if strangers := [step for step, state in enumerate(states) if state not in numbers]:

@@ -4,6 +4,7 @@ A game joins in by writing a `View`. The widgets only show a `Table` and pass in
 """
 
 from puzzlekit.table.controls import Button, Control, Entry, Menu, Slider, Switch, Upload
+from puzzlekit.table.plain import TextView
 from puzzlekit.table.view import Hint, Mover, Pointer, View
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Pointer",
     "Slider",
     "Switch",
+    "TextView",
     "Upload",
     "View",
 ]

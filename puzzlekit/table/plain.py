@@ -32,11 +32,14 @@ def text_scene(text: str, least_width: float = 0, least_height: float = 0) -> Sc
 
 
 class TextView(View[Any]):
+    """A button for each move, beside the state's text or a subclass's own scene."""
+
     def scene(self, state: Any) -> Scene:
         return text_scene(str(state), 360, 120)
 
     def thumbnail(self, state: Any) -> Scene:
-        return text_scene(str(state))
+        drawn = type(self).scene is not TextView.scene  # a subclass may have a picture of its own
+        return self.scene(state) if drawn else text_scene(str(state))
 
     def controls(self, state: Any) -> Rows:
         free = self.table.solution is None and not state.is_over()

@@ -9,6 +9,7 @@ from math import sqrt
 from typing import Any
 
 from puzzlekit.chance import Chance, settle_seed
+from puzzlekit.othello.charts import standings
 from puzzlekit.othello.opponents import Player, checked_move, find_player
 from puzzlekit.othello.rules import BLACK, WHITE, new
 from puzzlekit.reading import whole_number
@@ -70,8 +71,6 @@ class Standings:
 
     def plot(self, *, title: str | None = None, ax: Any = None) -> Any:
         """Each player's share of the points, with its error bar."""
-        from puzzlekit.othello.charts import standings  # here, because matplotlib is slow to load
-
         shares = {name: (self.share(name), *self.interval(name)) for name in self.names}
         return standings(shares, len(self._points(self.names[0], None)), title, ax)
 

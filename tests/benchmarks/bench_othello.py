@@ -103,7 +103,8 @@ def match(report, name, rival, games, seconds, target):
         while options := position.moves():
             side, began = "ours" if position.turn == colour else "theirs", time.process_time()
             moves.append(sides[side](position, moves) if len(options) > 1 else options[0])
-            spent[side].append(time.process_time() - began)
+            if len(options) > 1:  # forced moves fall mostly to the loser, and would skew its mean
+                spent[side].append(time.process_time() - began)
             position = position.after(moves[-1])
         leads.append(position.value() * (1 if position.turn == colour else -1))
         loads.append(psutil.getloadavg()[0])
@@ -112,7 +113,7 @@ def match(report, name, rival, games, seconds, target):
     report.figure(
         f"strong against {name}, {seconds} s a move",
         f"won {won} and drew {drawn} of {games}, mean lead {statistics.fmean(leads):+.1f} "
-        f"(CPU a move: {ours:.2f} s against {theirs:.2f} s; "
+        f"(CPU a choice: {ours:.3f} s against {theirs:.3f} s; "
         f"load average {statistics.fmean(loads):.1f}, from {min(loads):.1f} to {max(loads):.1f})",
         f"{target:.0%} won",
         won >= target * games,

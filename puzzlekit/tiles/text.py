@@ -1,7 +1,9 @@
 """From text to a board of tiles."""
 
+import contextlib
 import math
 import re
+from itertools import pairwise, takewhile
 from typing import Any
 
 from puzzlekit.reading import EMPTY_MARKS, clean, lines, table
@@ -14,7 +16,8 @@ Grid = list[list[str]]
 _BLANK_MARKS = "".join(EMPTY_MARKS) + "x×*#■○〇"
 _BLANK_WORDS = {"-1", "none", "null", "nan", "blank", "空", "空白", "空格"}
 _RULED_LINE = re.compile(r"(?=.*[-=─━═]{2})[-=+|:\s─-╿]{4,}")
-_LABEL = re.compile(r"\A\s*[^\W\d][^\n:=/]{0,60}[:=](?= *[\[(\d])(?: *(?:np\.)?)")
+_LABEL = re.compile(r"\A\s*[^\W\d][^\n:=/]{0,60}[:=] *(np\.)?(?=[\[(\d]|array\()")
+_SIZE_LINE = re.compile(r"(\d\d?)(?:(?: ?[xX×*] ?| )(\d\d?))?")
 
 
 def parse(text: Any, goal: Any = None) -> Board:
@@ -41,9 +44,29 @@ def _read(source: Any, cols: int | None = None) -> tuple[Cells, int]:
     if isinstance(source, Board):
         return source.cells, source.cols
     text = _LABEL.sub("", clean(source)).translate(dict.fromkeys(map(ord, "│┃║"), "|"))
-    grid = table(row for row in lines(text) if not _RULED_LINE.fullmatch(row))
-    while len(grid) > 1 and _is_title(grid[0], grid[1]):
-        grid = table(",".join(row) + "," for row in grid[1:])
+    rows = [row for row in lines(text) if not _RULED_LINE.fullmatch(row)]
+    titles = takewhile(lambda pair: _is_title(*pair), pairwise(table(rows)))
+    rows = rows[len(list(titles)) :]
+    return _below_its_size(rows) or _board(rows, cols)
+
+
+def _below_its_size(rows: list[str]) -> tuple[Cells, int] | None:
+    """Files often begin with "3" or "2 x 3". It is a size only if such a board follows."""
+    if rows and (size := _SIZE_LINE.fullmatch(" ".join(table(rows[:1])[0]))):
+        height, width = int(size[1]), int(size[2] or size[1])
+        with contextlib.suppress(ParseError):
+            cells, cols = _board(rows[1:], width)
+            if (len(cells), cols) == (height * width, width):
+                return cells, cols
+    return None
+
+
+def _board(rows: list[str], cols: int | None) -> tuple[Cells, int]:
+    if len(rows) == 1:
+        parts = re.split("[;|]", rows[0].strip(" ;|"))
+        if all(len(part) > 1 for part in table(parts)):  # rows on one line, as in 1 2; 3 0
+            rows = parts
+    grid = table(rows)
     if not grid or not any(grid[0]):
         raise ParseError("There are no tiles. Expected numbers, a row a line, and 0 for the blank.")
     if all(len(row) == 1 for row in grid):
@@ -61,7 +84,8 @@ def _is_title(row: list[str], following: list[str]) -> bool:
     """Words above the board, as opposed to a row of it with a slip of the finger."""
     others = [cell for cell in row if _number(cell) is None]
     wordy = any(re.search(r"[a-z]{2}|[^\W\d_a-z]", cell.lower()) for cell in others)
-    if len(row) == len(following) and len(others) * 2 < len(row):
+    numbers = [cell for cell in row if _number(cell)]
+    if len(row) == len(following) and len(others) < len(numbers):
         return False
     return wordy or len(others) == len(row) and not re.search(r"\d", "".join(row))
 
@@ -114,6 +138,6 @@ def _tiles(grid: Grid) -> Cells:
 
 
 def _number(cell: str) -> int | None:
-    if found := re.fullmatch(r"(\d{1,4})(\.0*)?", cell):
-        return int(found[1])
+    if re.fullmatch(r"\d{1,4}(\.\d*)?([eE]\+?0?\d)?", cell):  # NumPy saves 12 as 1.200e+01
+        return int(float(cell)) if float(cell).is_integer() else None
     return 0 if not cell.lower().strip(_BLANK_MARKS) or cell.lower() in _BLANK_WORDS else None

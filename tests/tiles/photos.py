@@ -9,6 +9,17 @@ from urllib.parse import unquote
 from PIL import Image
 
 CORNERS = [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)]  # in reading order
+TURN = Image.Transpose
+# How a camera stores an upright scene under each value of the EXIF orientation tag.
+STORED = {
+    2: TURN.FLIP_LEFT_RIGHT,
+    3: TURN.ROTATE_180,
+    4: TURN.FLIP_TOP_BOTTOM,
+    5: TURN.TRANSPOSE,
+    6: TURN.ROTATE_90,
+    7: TURN.TRANSVERSE,
+    8: TURN.ROTATE_270,
+}
 
 
 def quarters(width=120, height=80):
@@ -21,6 +32,12 @@ def saved(image, kind="PNG", **options):
     file = io.BytesIO()
     image.save(file, kind, **options)
     return file.getvalue()
+
+
+def from_a_phone(image, orientation, kind="JPEG", **options):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    return saved(image.transpose(STORED[orientation]), kind, exif=exif.tobytes(), **options)
 
 
 def assert_corners(image, expected=CORNERS, within=12):

@@ -9,27 +9,10 @@ from PIL import Image, ImageCms
 
 from puzzlekit import ParseError, tiles
 from puzzlekit.tiles.scene import Layout
-from tests.tiles.photos import CORNERS, assert_corners, quarters, saved
+from tests.tiles.photos import CORNERS, STORED, assert_corners, from_a_phone, quarters, saved
 
-TURN = Image.Transpose
-# How a camera stores an upright scene under each value of the EXIF orientation tag.
-STORED = {
-    2: TURN.FLIP_LEFT_RIGHT,
-    3: TURN.ROTATE_180,
-    4: TURN.FLIP_TOP_BOTTOM,
-    5: TURN.TRANSPOSE,
-    6: TURN.ROTATE_90,
-    7: TURN.TRANSVERSE,
-    8: TURN.ROTATE_270,
-}
 GREYS = [(level,) * 3 for level in (0, 64, 128, 255)]
 WHITE = (255, 255, 255)
-
-
-def from_a_phone(image, orientation, kind="JPEG"):
-    exif = Image.Exif()
-    exif[0x0112] = orientation
-    return saved(image.transpose(STORED[orientation]), kind, exif=exif.tobytes())
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,9 @@ def test_one_board_as_people_write_it(text):
         (",1\n2,3", (0, 1, 2, 3), 2),
         ("\t1\t2\n3\t4\t5", (0, 1, 2, 3, 4, 5), 3),
         ("3 2\n1 0\n4 5", (3, 2, 1, 0, 4, 5), 2),  # a first row that only looks like a size
+        ("2 x 3\n1 4 5\n6 7 8", (2, 0, 3, 1, 4, 5, 6, 7, 8), 3),
+        ("1,2,3,4,5,6,7,8;9,10,11,12,13,14,15,0", (*range(1, 16), 0), 8),  # not 4 by 4
+        ("[1 2 3; 4 0 5]", (1, 2, 3, 4, 0, 5), 3),
         ("2 2\n1 0\n3 2", (1, 0, 3, 2), 2),
         ("2 3\n1 2 3\n4 0 5", (1, 2, 3, 4, 0, 5), 3),
         ("1 2 3 4; 5 6 7 0", (1, 2, 3, 4, 5, 6, 7, 0), 4),
@@ -104,6 +107,12 @@ def test_the_blank_and_the_shape_are_not_misread(text, cells, cols):
 def test_an_error_names_the_cause(text, words):
     with pytest.raises(ParseError, match=words):
         tiles.parse(text)
+
+
+def test_a_file_saved_by_numpy(tmp_path):
+    board = tiles.shuffled(10, 10, seed=1)
+    np.savetxt(tmp_path / "board.txt", np.reshape(board.cells, (10, 10)))
+    assert tiles.parse((tmp_path / "board.txt").read_bytes()) == board
 
 
 def test_a_goal_is_read_and_checked_like_a_board():

@@ -143,7 +143,7 @@ def test_hints_lead_to_the_goal(size):
     for _ in range(len(tiles.solve(table.state).moves)):
         table.hint()
         assert table.marks
-        table.move(table.message.split()[2])
+        table.move(int(table.message.split()[2]))
     assert table.state.is_goal()
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from puzzlekit.draw import Box, Group, Picture, Point, Scene, Shape, Text
 from puzzlekit.draw.palette import INK, WHITE, mix
 from puzzlekit.spider import cards
-from puzzlekit.spider.rules import COLUMNS, KING, Card, Column, Game
+from puzzlekit.spider.rules import COLUMNS, KING, RANKS, Card, Column, Game
 
 WIDTH, HEIGHT = 930, 430
 SIDE, PITCH, TOP, BOTTOM = 130, 80, 24, HEIGHT - 6  # the strip on the left; the columns' room
@@ -105,6 +105,31 @@ def scene(
         else:  # a bare picture costs a quarter of the drawing commands
             shapes.append(_picture(card, x, y))
     return Scene(WIDTH, HEIGHT, shapes, FELT)
+
+
+def thumbnail(game: Game) -> Scene:
+    """The columns in two rows of five: a block for each run, and one for the face-down cards."""
+    shapes: list[Shape] = []
+    for index, blocks in enumerate(map(_blocks, game.columns)):
+        x, top, step = 4 + 32 * (index % 5), 4 + 66 * (index // 5), 60 / max(len(blocks), 2)
+        shapes += [] if blocks else [Box(x, top, 29, 28, None, FAINT, 1.5, 4)]
+        for row, (label, ground, ink) in enumerate(blocks):
+            y = top + step * row
+            shapes.append(Box(x, y, 29, 0.92 * step, ground, radius=3))
+            size = min(0.9 * step, 19, 44 / len(label))
+            shapes.append(Text(x + 14.5, y + 0.46 * step, label, size, ink, bold=True))
+    words = f"Deals left: {len(game.stock)}"
+    return Scene(165, 152, [*shapes, Text(82, 141, words, 15, PALE)], FELT)
+
+
+def _blocks(column: Column) -> list[tuple[str, str, str]]:
+    """The label, ground and ink of each block, from the buried end."""
+    blocks: list[tuple[str, str, str]] = []
+    while run := column.run:
+        ends = [RANKS[card.rank - 1] for card in dict.fromkeys([run[0], run[-1]])]
+        blocks.insert(0, ("-".join(ends), cards.FACE, cards.INKS[run[0].suit]))
+        column = column._replace(up=column.up[: -len(run)])
+    return [(str(len(column.down)), cards.BACK, cards.GOLD), *blocks] if column.down else blocks
 
 
 def tallies(results: Mapping[int, tuple[int, int]]) -> list[Shape]:

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping
-from itertools import dropwhile
+from itertools import takewhile
 from typing import Any
 
 from puzzlekit.reading import EMPTY_MARKS, clean, lines
@@ -26,13 +26,10 @@ def parse(text: Any) -> Game:
     A new deal needs no bars, and may be a dict of "columns" and "stock".
     """
     rows = [row.upper().translate(_SYMBOLS) for row in _rows(text)]
-    rows = list(dropwhile(_is_title, rows))
-    column_rows, stock_rows = _split(rows)
+    titles = list(takewhile(_is_title, rows))
+    column_rows, stock_rows = _split(rows[len(titles) :])
     if len(column_rows) != COLUMNS:
-        raise ParseError(
-            f"Expected {COLUMNS} columns, one a line, but found {len(column_rows)}. "
-            "Write an empty column as a bare bar, and begin a row of the stock with 'stock:'."
-        )
+        raise ParseError(_miscounted(len(column_rows), titles))
     piles = [_pile(row, number) for number, row in enumerate(column_rows, 1)]
     stock = _stock(stock_rows)
     is_new = len(stock) == 5 and sorted(len(p[0]) for p in piles if len(p) == 1) == _NEW_DEAL
@@ -43,11 +40,11 @@ def parse(text: Any) -> Game:
 
 def _rows(source: Any) -> list[str]:
     if not isinstance(source, Mapping):
-        source = clean(source).strip()
+        source = re.sub(r"(?m)^[ \t]*(```|//).*", "", clean(source)).strip()
         if not re.match(r"\{|\[[\s\[]*['\"]", source):
             return lines(source)
         try:  # a dict or a list of strings, pasted from JSON or from Python
-            source = json.loads(source.replace("'", '"'))
+            source = json.loads(re.sub(r",\s*(?=[\]}])", "", source.replace("'", '"')))
         except (ValueError, RecursionError) as error:
             raise ParseError(f"The text begins like JSON, but is not: {error}.") from None
         if isinstance(source, list):
@@ -60,6 +57,13 @@ def _rows(source: Any) -> list[str]:
 def _is_title(row: str) -> bool:
     has_card = any(re.fullmatch(f"(?:{_CARD})+", word) for word in _words(row))
     return "#" in row or bool(_words(row)) and not (has_card or "|" in row or _STOCK.match(row))
+
+
+def _miscounted(found: int, titles: list[str]) -> str:
+    advice = "Write an empty column as a bare bar, and begin a row of the stock with 'stock:'."
+    if titles and found < COLUMNS:
+        advice = f"The line {shortened(titles[-1].strip(), 30)!r} was taken for a title. {advice}"
+    return f"Expected {COLUMNS} columns, one a line, but found {found}. {advice}"
 
 
 def _split(rows: list[str]) -> tuple[list[str], list[str]]:

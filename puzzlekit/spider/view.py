@@ -59,6 +59,9 @@ class SpiderView(View[Game]):
         table = art.scene(lying, len(state.stock), state.finished, self._tallies(), carried)
         return replace(table, shapes=[*table.shapes, *marks])
 
+    def thumbnail(self, state: Game) -> Scene:
+        return art.thumbnail(state)
+
     def animate(self, before: Game, move: Action, after: Game) -> list[Frame]:
         dropped, self.dropped = self.dropped, False
         return film.frames(before, read_move(move), self._tallies(), dropped)

@@ -14,7 +14,7 @@ from tests.spider.positions import MIXED, control, table_for
 START = spider.deal(1, seed=1)
 WIN = spider.solve(START).moves
 
-# As the manual gives it. Every release must read this.
+# As the manual gives it.
 VERSION_1 = """{"format": "puzzlekit spider record", "version": 1, "games": [
 {"suits": 4, "seed": 7, "status": "won", "moves": "", "id": "a1"},
 {"suits": 2, "seed": 8, "status": "lost", "moves": "", "id": "b2"},

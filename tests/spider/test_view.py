@@ -186,6 +186,12 @@ def test_the_picture_gives_no_hidden_card_away():
     game = spider.deal(seed=1)
     twin = with_hidden_cards_shuffled(game, random.Random(0))
     assert pictures(scene_of(game)) == pictures(scene_of(twin))
+    assert scene_of(game, small=True) == scene_of(twin, small=True)
+
+
+def test_a_thumbnail_has_a_block_for_each_run():
+    labels = [shape.text for shape in scene_of(MIXED, small=True).shapes if isinstance(shape, Text)]
+    assert labels == ["1", "9", "7-5", "7", "8", "K-9", "4-A", "K-T", "6-A", "Deals left: 0"]
 
 
 def test_following_the_hints_is_the_policy_that_plays_whole_games():

@@ -1,0 +1,66 @@
+import pytest
+
+from puzzlekit.course import launch
+from puzzlekit.course.command import main
+from tests.outside import ROOT
+
+LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def contents(paths):
+    return {path.name: path.read_bytes() for path in paths}
+
+
+@pytest.fixture
+def launched(monkeypatch, tmp_path):
+    calls = []
+    monkeypatch.setattr(launch, "launch", lambda **given: calls.append(tuple(given.values())))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    return calls
+
+
+def test_copy_only_copies(tmp_path, launched):
+    assert main(["copy", "~/授業 1/new"]) == 0
+    assert contents((tmp_path / "授業 1/new").iterdir()) == contents(LESSONS)
+    assert not launched
+
+
+def test_a_learners_work_is_kept_and_what_is_missing_comes_back(tmp_path, capsys):
+    mine = {LESSONS[0].name: b"my work", LESSONS[1].name: b"", "notes.txt": b"mine too"}
+    for name, content in mine.items():
+        (tmp_path / name).write_bytes(content)
+    assert main(["copy", str(tmp_path)]) == 0
+    assert contents(tmp_path.iterdir()) == contents(LESSONS) | mine
+    assert "Kept 2" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("typed", "folder", "passed_on"),
+    [
+        ("", "puzzlekit-course", []),
+        ("--port 8890 --no-browser", "puzzlekit-course", ["--port", "8890", "--no-browser"]),
+        ("open here --port=8890", "here", ["--port=8890"]),
+    ],
+)
+def test_open_copies_then_shows_the_first_lesson(tmp_path, launched, typed, folder, passed_on):
+    assert main(typed.split()) == 0
+    [(first, options)] = launched
+    assert first.resolve() == (tmp_path / folder / LESSONS[0].name).resolve()
+    assert first.exists() and list(options) == passed_on
+
+
+@pytest.mark.parametrize("command", ["copy", "open", "export", "grade"])
+def test_a_file_in_place_of_the_folder_is_named_and_kept(tmp_path, launched, capsys, command):
+    (tmp_path / "essay").write_text("mine")
+    assert main([command, "essay"]) == 1
+    assert "essay is a file, not a folder" in capsys.readouterr().err
+    assert (tmp_path / "essay").read_text() == "mine"
+
+
+@pytest.mark.parametrize("seconds", ["0", "-1", "nan", "inf", "soon"])
+def test_a_limit_must_be_a_time(capsys, seconds):
+    with pytest.raises(SystemExit):
+        main(["grade", "work", f"--seconds={seconds}"])
+    assert "a number above 0" in capsys.readouterr().err

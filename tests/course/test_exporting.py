@@ -1,0 +1,117 @@
+from urllib.parse import unquote
+
+import pytest
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from puzzlekit.course.command import main
+from tests.course.books import exercise_cell, write_book
+
+PICTURES = [
+    new_markdown_cell("# Boards & <plots>\n\nOn to [two](二%20b.ipynb), not [three](c.ipynb)."),
+    "from puzzlekit import check, klotski, play, plots, replay\nboard = klotski.parse('AA./AA.', "
+    "goal='.AA/.AA')\nplay(board)",
+    "replay(['<b>mine</b>'])",
+    "board",
+    "plots.lines({'ours': [1, 4], 'theirs': [2, 3]}, title='<b>Up</b>', xlabel='depth', "
+    "ylabel='states');",
+    new_markdown_cell("See it rise.\n\n## Apart\n\nMore."),
+    new_code_cell("from PIL import Image\nImage.new('RGB', (3, 2))", metadata={"alt": "Night"}),
+    new_code_cell("print('<b>aside</b>')", metadata={"slideshow": {"slide_type": "skip"}}),
+]
+ADDING = """from puzzlekit import check
+from puzzlekit.course import Case, Exercise, add_exercise
+from answers import answer
+add_exercise(Exercise("double", answer, [Case((3,))]))"""
+EXERCISE = exercise_cell("double", "kept = 1\n\ndef double(n):\n    ...\n\ncheck(double)")
+
+
+def read(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+def export(folder, *options):
+    return main(["export", str(folder), *map(str, options)])
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("source")
+    write_book(folder / "a.ipynb", *PICTURES)
+    write_book(folder / "二 b.ipynb", ADDING, EXERCISE)
+    (folder / "answers.py").write_text("def answer(n):\n    return n + n\n")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def site(source, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    assert export(folder, "--slides", "--solutions", "--from", source) == 0
+    return folder
+
+
+def test_every_link_leads_to_a_page_and_every_page_is_linked(site):
+    pages = {path.name: read(path) for path in site.iterdir()}
+    assert len(pages) == 5
+    assert {unquote(a["href"]) for page in pages.values() for a in page("a")} == set(pages)
+    assert unquote(pages["a.html"].main.find("a", string="two")["href"]) == "二 b.html"
+
+
+def test_nothing_is_fetched(site):
+    for path in site.iterdir():
+        page = read(path)
+        assert all(tag["src"].startswith("data:") for tag in page.select("[src]"))
+        assert not page("link") and "url(" not in "".join(map(str, page("style")))
+
+
+def test_each_board_and_plot_is_one_still_with_words(site):
+    page = read(site / "a.html")
+    played, replayed, board, plot, image = (picture["alt"] for picture in page("img"))
+    assert played.endswith("AA.\nAA.") and board == "AA.\nAA." and image == "Night"
+    assert all(words in plot for words in ("<b>Up</b>", "depth", "ours", "theirs"))
+    assert "<b>mine</b>" in replayed and not page("b") and not page("script")
+    assert page.title.text == "Boards & <plots>"
+    assert "Run this cell" not in page.text
+
+
+def test_slides_keep_a_picture_with_its_comment(site):
+    slides = read(site / "a.slides.html")("section")
+    assert all(len(slide("img")) <= 1 for slide in slides)
+    [commented] = [slide for slide in slides if "See it rise." in slide.text]
+    assert "depth" in commented.img["alt"] and "Apart" not in commented.text
+    assert not any("aside" in slide.text for slide in slides)
+
+
+def test_solutions_are_shown_on_request_and_leave_no_trace(source, site, tmp_path):
+    solved = read(site / "二 b.html").text
+    assert "kept = 1" in solved and "return n + n" in solved and "passed on 1" in solved
+    for page in site.iterdir():
+        (tmp_path / page.name).write_bytes(page.read_bytes())
+    (tmp_path / "my copy.html").write_bytes((site / "a.html").read_bytes())
+    assert export(tmp_path, "--from", source / "二 b.ipynb") == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"index.html", "二 b.html", "my copy.html"}
+    unsolved = read(tmp_path / "二 b.html").text
+    assert "Not yet" in unsolved and "n + n" not in unsolved
+
+
+def test_a_page_of_the_teachers_own_is_never_replaced(tmp_path, capsys):
+    (tmp_path / "index.html").write_text("mine")
+    assert export(tmp_path) == 1
+    assert "index.html is not from an export" in capsys.readouterr().err
+    assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_a_failing_cell_is_named_and_the_earlier_site_stays(site, tmp_path, capsys):
+    before = {path: path.read_bytes() for path in site.iterdir()}
+    assert export(site, "--from", write_book(tmp_path / "bad.ipynb", "1", "1 / 0")) == 1
+    assert "bad.ipynb, cell 2: ZeroDivisionError" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in site.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("name", "said"), [("gone.ipynb", "no notebook at"), ("index.ipynb", "Two pages would be")]
+)
+def test_a_source_that_cannot_be_a_page_is_refused(tmp_path, capsys, name, said):
+    write_book(tmp_path / "index.ipynb", "1")
+    assert export(tmp_path / "site", "--from", tmp_path / name) == 1
+    assert said in capsys.readouterr().err

@@ -20,6 +20,13 @@ class Layout:
     def middle(self, cell: Cell) -> Point:
         return WALL + (cell[1] + 0.5) * self.cell, WALL + (cell[0] + 0.5) * self.cell
 
+    def line(self, path: Sequence[Cell], colour: str, share: float) -> Line:
+        """Through the path's bends alone, which are far fewer than its cells."""
+        triples = zip(path, path[1:], path[2:])
+        bends = [b for a, b, c in triples if (a[0] + c[0], a[1] + c[1]) != (2 * b[0], 2 * b[1])]
+        cells = [path[0], *bends, path[-1]] if len(path) > 1 else []
+        return Line([self.middle(cell) for cell in cells], colour, max(1, self.cell * share))
+
     def squares(self, cells: Sequence[Cell], colour: str) -> Squares:
         size = self.cell
         corners = [(WALL + col * size + 0.5, WALL + row * size + 0.5) for row, col in cells]
@@ -35,7 +42,7 @@ def scene(
         at.squares(list(beside(game.rows, game.cols)), PAPER),
         *_searched(at, searched),
         *_body(at, game),
-        Line([at.middle(cell) for cell in planned], ORANGE, max(2, at.cell * 0.16)),
+        at.line(planned, ORANGE, max(0.16, 2 / at.cell)),
         *(_food(at, game.food) if game.food else []),
         *_head(at, game, facing),
     ]
@@ -49,11 +56,11 @@ def _searched(at: Layout, cells: Sequence[Cell]) -> list[Shape]:
 
 def _body(at: Layout, game: Game) -> list[Shape]:
     """A tube with a stripe, so that its course can be followed, and a thinner tail."""
-    points = [at.middle(cell) for cell in game.body]
+    body = game.body
     return [
-        Line(points[-2:], SKIN, at.cell * 0.42),
-        Line(points[:-1], SKIN, at.cell * 0.68),
-        Line(points if at.cell > 10 else [], mix(SKIN, WHITE, 0.45), at.cell * 0.08),
+        at.line(body[-2:], SKIN, 0.46),
+        at.line(body[:-1], SKIN, 0.68),
+        at.line(body if at.cell > 10 else [], mix(SKIN, WHITE, 0.45), 0.08),
     ]
 
 

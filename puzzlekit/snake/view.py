@@ -60,11 +60,13 @@ class SnakeView(View[Game]):
     # Drawing
 
     def scene(self, state: Game) -> Scene:
-        if not self.flight or self.flight.game is not state or state.is_goal():
+        flight = self.flight
+        # After a meal, the search on show would be for food that is no longer there.
+        if not flight or flight.game is not state or not (flight.hungry or flight.to_come):
             return scene(state, self._next_move(state))
-        path = accumulate(self.flight.to_come, step, initial=state.head)
+        path = accumulate(flight.to_come, step, initial=state.head)
         planned = list(takewhile(beside(state.rows, state.cols).__contains__, path))
-        return scene(state, self._heading(state), self.flight.plan.searched, planned)
+        return scene(state, self._heading(state), flight.plan.searched, planned)
 
     def animate(self, before: Game, move: str, after: Game) -> list[Frame]:
         return []

@@ -1,4 +1,5 @@
 import asyncio
+import math
 
 import pytest
 
@@ -109,7 +110,7 @@ def test_the_board_shows_the_search_and_the_rest_of_the_plan():
     table.step()
     at, shapes = Layout(table.state), table.scene().shapes
     (line,) = (s for s in shapes if isinstance(s, Line) and s.colour == ORANGE)
-    assert len(line.points) == 8
+    assert sum(map(math.dist, line.points, line.points[1:])) == 7 * at.cell
     assert [line.points[0], line.points[-1]] == [at.middle(table.state.head), at.middle((0, 7))]
     shaded = sum(len(s.corners) for s in shapes if isinstance(s, Squares) and s.fill in SHADES)
     assert shaded > 50 and f"searched {shaded} cells" in table.message

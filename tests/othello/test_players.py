@@ -156,3 +156,12 @@ def test_the_plot_claims_only_what_its_error_bars_allow():
 def test_a_tournament_names_what_is_wrong(arguments, error, message):
     with pytest.raises(error, match=message):
         othello.tournament(*arguments)
+
+
+def test_plot_squares_puts_each_number_on_its_square():
+    ax = othello.plot_squares([None, *range(1, 16)])
+    places = {text.get_text(): text.get_position() for text in ax.texts}
+    assert (len(places), places["1"], places["4"], places["15"]) == (15, (1, 0), (0, 1), (3, 3))
+    assert ax.yaxis_inverted() and not othello.plot_squares(range(36), labels=False).texts
+    with pytest.raises(ValueError, match="but this has 8"):
+        othello.plot_squares(range(8))

@@ -14,6 +14,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from puzzlekit import tiles
 from puzzlekit.course.kernels import megabytes
 from tests.browser.lab import _READY, Notebook, find_chromium, jupyter
 from tests.outside import ROOT
@@ -95,6 +96,7 @@ def run(report):
     folder = Path(os.environ["PUZZLEKIT_HOME"], "binder")
     shutil.copytree(ROOT / "notebooks", folder / "notebooks")
     names = sorted(path.name for path in folder.glob("notebooks/*.ipynb"))
+    tiles.pattern_sum(tiles.solved(4, 4))  # postBuild's tables, in this run's own home
     with jupyter(folder, command=command()) as lab:
         [server] = [p for p in psutil.Process().children() if "jupyterlab" in p.cmdline()]
         limit = Limit(server)

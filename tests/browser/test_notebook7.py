@@ -8,6 +8,9 @@ from puzzlekit.klotski.scene import FLOOR
 from tests.browser.lab import jupyter
 from tests.browser.test_klotski import spot
 
+# Notebook 7.7 raises this as it opens any notebook, even one that holds only `1 + 1`.
+NOT_OURS = {"Cannot read properties of undefined (reading 'schema')"}
+
 
 @pytest.fixture(scope="module")
 def notebook7(chromium, tmp_path_factory):
@@ -30,7 +33,7 @@ def test_mouse_keys_and_a_reload(notebook7):
     board.keys("b", "a")  # in a notebook, each adds a cell
     assert book.value("game.state").endswith(".NPQ")
     expect(book.page.locator(".jp-CodeCell")).to_have_count(2)
-    assert not book.errors
+    assert set(book.errors) <= NOT_OURS
     book.close()
 
 
@@ -49,5 +52,5 @@ def test_every_game_and_a_watched_search_are_drawn(notebook7):
     watcher = book.board()
     watcher.press("Next")
     expect(watcher.status).to_contain_text("Step 1 of")
-    assert not book.errors
+    assert set(book.errors) <= NOT_OURS
     book.close()

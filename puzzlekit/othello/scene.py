@@ -9,7 +9,9 @@ from puzzlekit.othello.analysis import Ray
 from puzzlekit.othello.bits import BOARDS, DIRECTIONS, SQUARES, bit, cell, each
 from puzzlekit.othello.rules import BLACK, COLOURS, Position
 
-MARGIN, SIDE = 26, 360  # room for the letters and numbers, and the board itself
+# Room for the letters and numbers, and the board itself. Any wider, and on a laptop the controls
+# no longer fit beside it.
+MARGIN, SIDE = 24, 336
 FELT, GRID = mix(GREEN, INK, 0.18), mix(GREEN, INK, 0.6)
 
 

@@ -12,9 +12,9 @@ from puzzlekit.othello.rules import BLACK, PASS, Position
 from puzzlekit.othello.scene import MARGIN, SIDE, disc, signed, standing
 from puzzlekit.wording import shortened
 
-LEFT, WIDTH = MARGIN + SIDE + 12, 172
+LEFT, WIDTH = MARGIN + SIDE + 10, 172
 MIDDLE, RIGHT = LEFT + WIDTH / 2, LEFT + WIDTH
-TOP, BOTTOM = 136, MARGIN + SIDE  # of the part under the score
+TOP, BOTTOM = 132, MARGIN + SIDE  # of the part under the score
 
 
 def beside(shapes: Sequence[Shape], position: Position, names: Mapping[str, str]) -> Scene:
@@ -38,7 +38,7 @@ def score_sheet(first: str, moves: Sequence[str]) -> list[Shape]:
     for move in moves:
         number += move != PASS
         entries.append(move if move == PASS else f"{number}. {move}")
-    hidden = 2 * max(0, (len(entries) + 1) // 2 - 11)
+    hidden = 2 * max(0, (len(entries) + 1) // 2 - 10)
     return [
         Text(LEFT + 12 + index % 2 * 84, TOP + index // 2 * 24, entry, 16, GREY, "left")
         for index, entry in enumerate(entries[hidden:])
@@ -48,7 +48,7 @@ def score_sheet(first: str, moves: Sequence[str]) -> list[Shape]:
 def ray_list(heading: str, rays: Sequence[Ray]) -> list[Shape]:
     shapes: list[Shape] = [Text(MIDDLE, TOP, heading, 16, bold=True)]
     for index, ray in enumerate(rays, 1):
-        x, y, (down, right) = LEFT + 15, TOP + 29 * index, DIRECTIONS[ray.direction]
+        x, y, (down, right) = LEFT + 15, TOP + 27 * index, DIRECTIONS[ray.direction]
         if ray.flips:
             shapes.append(Box(LEFT, y - 13, WIDTH, 26, YELLOW, radius=5))
         shapes += arrow([(x - 8 * right, y - 8 * down), (x + 9 * right, y + 9 * down)], INK, 3)

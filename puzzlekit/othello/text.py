@@ -45,7 +45,9 @@ def read_game(text: Any, size: int, turn: str | None = None) -> tuple[Position, 
     """Where a game starts, and its moves with every pass put in. A board has no moves."""
     start = new(size)
     text = _with_blanks_filled(reading.clean(text).lower())
-    lines = reading.lines(re.sub(r"(?m)^ *(moves|transcript) *:", "", text))
+    text = re.sub(r"(?m)^ *(moves|transcript) *:", "", text)
+    # A spreadsheet may write the number of a move as 1.0.
+    lines = reading.lines(re.sub(r"(?m)^(\d+)\.0+(?=\W+[a-h]\d)", r"\1", text))
     if not lines:
         raise ParseError("The text is empty. Expected a board, or moves such as f5 d6 c3.")
     if not any(_STARTS_WITH_A_MOVE.match(line) for line in lines):

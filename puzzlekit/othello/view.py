@@ -122,7 +122,7 @@ class OthelloView(View[Position]):
 
     def status(self, state: Position) -> str:
         black, white = state.score()
-        return f"Black {black}, White {white}  ·  {art.standing(state)}"
+        return f"Black {black}, White {white}\n{art.standing(state)}"
 
     def ending(self, state: Position) -> str:
         low, high = sorted(state.score())

@@ -73,6 +73,7 @@ def test_the_start_needs_no_side_and_a_problem_may_carry_its_solution():
         "1) f5\n2) d6\n3) c3\n",
         "Club night\n----------\nf5\td6\r\nc3",
         "move,black,white\n1,f5,d6\n2,c3,",
+        "move,black,white\n1.0,f5,d6\n2.0,c3,",
         '[Event "Final"]\n[Result "33-31"]\n1. F5 D6\n2. C3',
         "Moves: f5d6c3  5-2",
         ["f5", "d6", "c3"],

@@ -41,7 +41,7 @@ def test_the_computer_answers_and_undo_goes_back_to_your_own_turn():
     table = table_for()
     tap(table, "f5")
     assert table.history.count == 2 and table.message.startswith("White played")
-    assert panel.status(table).startswith("Black 3, White 3  ·  Black to move")
+    assert panel.status(table).startswith("Black 3, White 3\nBlack to move")
     table.undo()
     assert table.state == othello.new()
     table.redo()

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 RIM = 8
-MAX_WIDTH, MAX_HEIGHT = 552, 408
+MAX_WIDTH, MAX_HEIGHT = 480, 408  # any wider, and on a laptop the buttons drop below the board
 MAX_PLAIN_TILE = 72
 MAX_OBLONG = 2  # a tile's long side over its short one; past this, the picture is trimmed
 AWAY = mix(ORANGE, WHITE, 0.72)

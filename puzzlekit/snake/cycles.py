@@ -13,7 +13,7 @@ from puzzlekit.search.nouns import path_to
 from puzzlekit.snake import grid
 from puzzlekit.snake.grid import Cell, beside, has_cycle, moves_along
 from puzzlekit.snake.paths import Parents, breadth_first
-from puzzlekit.snake.plans import Path, PilotError, Plan
+from puzzlekit.snake.plans import Path, PilotError, Plan, food_of
 from puzzlekit.snake.rules import Game
 
 CROWDED = 0.5  # once the snake covers this share, food in the gaps costs more than shortcuts save
@@ -24,7 +24,7 @@ def cycle(game: Game) -> Plan:
     ring = _ring_from(game, game.head)
     if not _is_in_order(game, ring):
         return join_cycle(game)
-    return Plan.along(ring[: ring.index(game.food) + 1])
+    return Plan.along(ring[: ring.index(food_of(game)) + 1])
 
 
 def shortcut(game: Game) -> Plan:
@@ -32,7 +32,7 @@ def shortcut(game: Game) -> Plan:
     ring = _ring_from(game, game.head)
     if not _is_in_order(game, ring) or game.length >= CROWDED * len(ring):
         return cycle(game)
-    food = ring.index(game.food)
+    food = ring.index(food_of(game))
     # With a solid tail, the last `length` steps keep to the cycle, which closes every gap.
     landing = max(0, food - game.length) if game.tail_is_solid else food
     path, searched = _skip_to(game, ring, landing)
@@ -75,7 +75,7 @@ def _is_in_order(game: Game, ring: Path) -> bool:
         return False
     if not game.tail_is_solid:
         return True
-    food = ring.index(game.food)
+    food = ring.index(food_of(game))
     left_at_meal = game.body[: max(0, game.length + 1 - food)]
     no_gaps = all(ahead[cell] == len(ring) - back for back, cell in enumerate(left_at_meal))
     return no_gaps and food < ahead[game.body[-1]]

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 
 from puzzlekit.search.nouns import path_to
 from puzzlekit.snake.grid import Cell, beside, distance
-from puzzlekit.snake.plans import Path, Plan
+from puzzlekit.snake.plans import Path, Plan, food_of
 from puzzlekit.snake.rules import Game
 from puzzlekit.snake.timing import dawdle, opening_times
 
@@ -16,9 +16,9 @@ Search = Callable[[Game, Cell], tuple[Parents, list[Cell]]]
 
 def dfs(game: Game) -> Plan:
     """Go deeper while there is a way, and back up at a dead end. The body counts as a wall."""
-    near, body = beside(game.rows, game.cols), set(game.body)
+    near, body, food = beside(game.rows, game.cols), set(game.body), food_of(game)
     path, seen = [game.head], {game.head: True}  # a dict keeps the order of visit
-    while path and path[-1] != game.food:
+    while path and path[-1] != food:
         fresh = [cell for cell in near[path[-1]] if cell not in body and cell not in seen]
         if fresh:
             seen[fresh[0]] = True
@@ -86,7 +86,7 @@ def _best_first(game: Game, goal: Cell) -> tuple[Parents, list[Cell]]:
 
 def _search(game: Game, search: Search) -> tuple[Path, list[Cell]]:
     """A path to the food, or an empty one, and the cells that were searched."""
-    food = game.food or game.head
+    food = food_of(game)
     parents, visits = search(game, food)
     return path_to(food, parents) if food in parents else [], visits
 

@@ -32,3 +32,10 @@ class Plan(NamedTuple):
             if distance(before, cell) != 1:
                 raise ValueError(f"The path is broken: {before} is not next to {cell}.")
         return cls(moves_along(cells), tuple(searched), note, cells[0] if cells else None)
+
+
+def food_of(game: Game) -> Cell:
+    """The cell that a pilot is to make for."""
+    if game.food is None or game.is_over():
+        raise PilotError("The game is over, so there is nothing to plan.")
+    return game.food

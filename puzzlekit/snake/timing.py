@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from puzzlekit.snake.grid import Cell, beside, distance
-from puzzlekit.snake.plans import Path
+from puzzlekit.snake.plans import Path, food_of
 from puzzlekit.snake.rules import Game
 
 # The ways to pass time in a tight corner can be too many to try.
@@ -23,7 +23,7 @@ def dawdle(game: Game, to_beat: int) -> Path:
     A search that enters each cell once, as early as it can, misses a path that comes late on
     purpose to find a door open. So try each possible length in turn, depth first.
     """
-    food, opens = game.food or game.head, opening_times(game)
+    food, opens = food_of(game), opening_times(game)
     lengths = range(distance(game.head, food), to_beat, 2)  # a detour always adds an even number
     # Skip the lengths that would be too short even for a snake that could stand still.
     first = bisect_left(lengths, True, key=lambda n: game.head in _latest_times(game, n, opens))
@@ -49,7 +49,7 @@ def _paths(game: Game, moves: int, opens: dict[Cell, int]) -> Iterator[Path]:
 
 def _latest_times(game: Game, moves: int, opens: dict[Cell, int]) -> dict[Cell, int]:
     """The last move on which the head could enter each cell and still be in time."""
-    near, frontier = beside(game.rows, game.cols), [game.food or game.head]
+    near, frontier = beside(game.rows, game.cols), [food_of(game)]
     latest = {frontier[0]: moves}
     for cell in frontier:
         for before in near[cell]:

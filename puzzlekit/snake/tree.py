@@ -24,7 +24,7 @@ from typing import Any, NamedTuple
 
 from puzzlekit.snake.cycles import join_cycle
 from puzzlekit.snake.grid import Cell, beside
-from puzzlekit.snake.plans import Path, PilotError, Plan
+from puzzlekit.snake.plans import Path, PilotError, Plan, food_of
 from puzzlekit.snake.rules import Game
 
 
@@ -54,12 +54,12 @@ def _search(game: Game) -> tuple[Path, list[Cell]]:
 
     Every path can go on, and none enters a cell twice, so one of them must come to the food.
     """
-    lanes, searched = _lanes(game.rows, game.cols), {}
+    lanes, food, searched = _lanes(game.rows, game.cols), food_of(game), {}
     # For each cell: how often its path broke new ground, the path's cells, and its linked trail.
     layer: dict[Cell, tuple[int, int, Any]] = {game.head: (0, 0, (game.head, None))}
     for body in _dwindling(game):
         searched.update(layer)
-        if game.food in layer:
+        if food in layer:
             break
         following: dict[Cell, tuple[int, int, Any]] = {}
         for cell, (ground, own, trail) in layer.items():
@@ -73,7 +73,7 @@ def _search(game: Game) -> tuple[Path, list[Cell]]:
                 if to not in following or cost < following[to][0]:
                     following[to] = cost, own | bit, (to, trail)
         layer = following
-    path, trail = [], layer[game.food or game.head][2]
+    path, trail = [], layer[food][2]
     while trail:
         cell, trail = trail
         path.append(cell)

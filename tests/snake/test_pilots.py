@@ -177,11 +177,10 @@ def test_changing_future_food_never_changes_a_move(pilot):
                 break
         return heads
 
-    for game in list(snake.autoplay(snake.new(6, 6, seed=5), "shortcut"))[:-1:9]:
+    layer = "tree" if pilot == "tree" else "shortcut"  # of bodies that the pilot will accept
+    for game in list(snake.autoplay(snake.new(6, 6, seed=5), layer))[:-1:9]:
         futures = [(1, []), (2, []), (1, [(0, 0)]), (3, [(5, 4), (2, 2)])]
         twins = [snake.new(6, 6, s, body=game.body, foods=[game.food, *f]) for s, f in futures]
-        if pilot == "tree":  # which may decline a body that another pilot laid
-            twins = [snake.new(6, 6, s, game.length, foods=[(0, 0), *f]) for s, f in futures]
         first, *others = map(heads_until_a_meal, twins)
         assert first and all(other == first for other in others)
 
@@ -215,6 +214,14 @@ def test_a_faulty_pilot_is_stopped_with_a_message(pilot, message):
 def test_a_trial_counts_starving_as_a_loss():
     row = snake.trial(snake.new(foods=[(9, 9)]), lambda game: list("DLUR"))
     assert row == {"outcome": "starved", "steps": 500, "length": 3}
+
+
+@pytest.mark.parametrize("name", snake.pilots)
+def test_a_finished_game_needs_no_plan(name):
+    full = snake.new(4, 4, length=16)
+    assert list(snake.autoplay(full, name)) == []
+    with pytest.raises(PilotError, match="game is over"):
+        snake.pilots[name](full)
 
 
 def test_wrong_arguments_are_refused_at_the_call():

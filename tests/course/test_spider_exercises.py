@@ -3,12 +3,14 @@
 from collections import Counter
 from itertools import pairwise
 
+import nbformat
 import pytest
 
-from puzzlekit import spider
+from puzzlekit import search, spider
 from puzzlekit.course.figures import shipped
 from puzzlekit.course.figures.spider import DEALS, both_ways
 from tests.course.answers import assert_draws, assert_passes, solution_with
+from tests.outside import ROOT
 
 FITS = "(rank - 1, suit) != run[0]"
 PUT_BACK = 'columns[target] += note["removed"]'
@@ -46,11 +48,15 @@ PLANTED = [
     ("disorder", [("return total", "return 0")], "score 0 and 0"),
     ("disorder", [("return total", "return float('nan')")], "a number"),
     ("disorder", [("return total", "pass")], "returned None"),
-    ("disorder", [("+= 3.5", "+= 0")], "on its own suit"),
-    ("disorder", [("+= 3.5", "+= 6")], "even in another suit"),
-    ("disorder", [("3 * len", "0 * len")], "face-down card is worse"),
-    ("disorder", [("7 if", "0 if")], "empty column"),
-    ("disorder", [("column.down + column.up", "(column.down + column.up)[-2:]")], "even when it is covered"),
+    ("disorder", [("+= 1", "+= 0")], "on its own suit"),
+    ("disorder", [("+= 1", "+= 2")], "even in another suit"),
+    ("disorder", [("4 * len", "0 * len")], "face-down card is worse"),
+    ("disorder", [("1 if", "0 if")], "empty column"),
+    (
+        "disorder",
+        [("column.down + column.up", "(column.down + column.up)[-2:]")],
+        "even when it is covered",
+    ),
 ]
 
 
@@ -100,6 +106,17 @@ def rewards_without_peeking(game):
 )
 def test_a_right_answer_passes(name, function):
     assert_passes(function, name)
+
+
+def test_the_shown_disorder_wins_all_five_deals_as_the_lesson_promises():
+    cells = nbformat.read(ROOT / "notebooks" / "15_spider_search.ipynb", as_version=4).cells
+    lesson = {}
+    for cell in cells:
+        if cell.id in ("def-tidiest-first", "def-taking-turns"):
+            exec(cell.source, lesson)
+    options = {"heuristic": solution_with("disorder"), "max_states": 1000}
+    for seed in range(5):
+        assert search.run(lesson["taking_turns"], spider.deal(1, seed), **options).path
 
 
 @pytest.mark.parametrize("suits", [1, 2, 4])

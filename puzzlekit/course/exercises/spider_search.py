@@ -94,15 +94,15 @@ TABLE_KEY = Exercise(
 
 
 def disorder(game: Game) -> float:
-    total = 0.0
+    total = 0
     for column in game.columns:
         cards = column.down + column.up
-        total += 3 * len(column.down) + (7 if cards else 0)
+        total += 4 * len(column.down) + (1 if cards else 0)
         for under, over in zip(cards, cards[1:]):
             if under.rank != over.rank + 1:
-                total += 6
+                total += 2
             elif under.suit != over.suit:
-                total += 3.5
+                total += 1
     return total
 
 

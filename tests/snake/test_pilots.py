@@ -5,6 +5,7 @@ from itertools import islice, pairwise, product
 import pytest
 
 from puzzlekit import snake
+from puzzlekit.course.figures import shipped
 from puzzlekit.snake import PilotError, Plan
 from tests.snake import plain
 
@@ -158,6 +159,14 @@ def test_the_cycle_takes_as_long_as_theory_says():
     steps = [snake.trial(snake.new(4, 4, seed, 1), "cycle")["steps"] for seed in range(400)]
     error = (sum(k * k - 1 for k in range(1, 16)) / 12 / 400) ** 0.5
     assert sum(steps) / 400 == pytest.approx(15 * 18 / 4, abs=3 * error)
+
+
+def test_the_shipped_figure_is_what_the_pilots_do():
+    rows = [row for row in shipped("snake_steps_by_size") if row["size"] <= 10]
+    assert {row["pilot"] for row in rows} == set(SURE)
+    for row in rows:
+        game = snake.new(row["size"], row["size"], row["seed"])
+        assert snake.trial(game, row["pilot"]).items() <= row.items()
 
 
 def peeking(game):

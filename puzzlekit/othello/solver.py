@@ -29,6 +29,15 @@ class Endgame:
         mine, theirs, empty = position.mine, position.theirs, position.empty
         return self._search(mine, theirs, empty, legal(mine, theirs, empty), alpha, beta)
 
+    def home_in(self, position: Position) -> int:
+        """The exact score. A few narrow searches cost less than one wide one."""
+        low, high, score = -64, 64, 0
+        while low < high:
+            bar = max(score, low + 1)
+            score = self.score(position, bar - 1, bar)
+            low, high = (score, high) if score >= bar else (low, score)
+        return low
+
     def best_move(self, position: Position, score: int) -> str:
         """A move that earns the position's exact score."""
         noted = NAMES.get(self.table.get(position.mine << 64 | position.theirs, (0, 0, 0))[2])
@@ -135,7 +144,7 @@ def solve(
     budget = budget or Budget(seconds, max_states)
     endgame, now, moves = Endgame(budget), position, list[str]()
     try:
-        score = endgame.score(position)
+        score = endgame.home_in(position)
         while not now.is_over():
             moves.append(endgame.best_move(now, score if now.turn == position.turn else -score))
             now = now.after(moves[-1])

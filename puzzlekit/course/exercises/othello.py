@@ -308,7 +308,8 @@ def judge_evaluation(function: Function, case: Case) -> None:
         _judge_sides(worth, case.board)
         return
     games, (seed, colour) = case.expected, divmod(case.arguments[0], 2)
-    entrants = {"yours": partial(_choose, worth), "squares": othello.players["squares"]}
+    yours: Function = partial(_choose, worth)
+    entrants = {"yours": yours, "squares": othello.players["squares"]}
     black, white = ("squares", "yours") if colour else ("yours", "squares")
     games.append(play_out(entrants, 8, (black, white, seed)))
     if len(games) == GAMES and (share := Standings(games).share("yours")) < TO_PASS:

@@ -10,6 +10,7 @@ from ipycanvas.canvas import COMMANDS, _CanvasManager
 from PIL.Image import Image
 
 from puzzlekit.draw import shapes as s
+from puzzlekit.draw.changes import Area, changed_area
 
 SHARPNESS = 2  # canvas pixels to a screen pixel
 MAX_SPRITES = 160
@@ -25,7 +26,8 @@ class LivePainter:
         self._sprites: dict[int, tuple[Image, Any]] = {}  # by id(image), last used at the end
         self._sent: set[int] = set()
 
-    def paint(self, scene: s.Scene) -> None:
+    def paint(self, scene: s.Scene, over: s.Scene | None = None) -> None:
+        """`over` is the scene that the canvas shows now, if that is known."""
         canvas = self.canvas
         size = [max(1, round(n * SHARPNESS)) for n in _numbers(scene.width, scene.height)]
         with canvas.hold_sync():
@@ -34,7 +36,11 @@ class LivePainter:
         try:
             canvas.set_transform(SHARPNESS, 0, 0, SHARPNESS, 0, 0)
             self._set(line_cap="round", line_join="round", text_baseline="middle")
-            self._paint([s.Box(0, 0, scene.width, scene.height, scene.background), *scene.shapes])
+            shapes = [s.Box(0, 0, scene.width, scene.height, scene.background), *scene.shapes]
+            if area := changed_area(over, scene):
+                self._paint_within(area, shapes)
+            else:
+                self._paint(shapes)
             self.manager.flush()
         except BaseException:
             self.forget()
@@ -81,6 +87,15 @@ class LivePainter:
                     canvas.fill_text(str(text), *_numbers(x, y + size * 0.07))
                 case s.Picture(image, x, y, width, height):
                     canvas.draw_image(self._sprite(image), *_numbers(x, y, width, height))
+
+    def _paint_within(self, area: Area, shapes: Sequence[s.Shape]) -> None:
+        canvas = self.canvas
+        canvas.save()
+        canvas.begin_path()
+        canvas.rect(area.left, area.top, area.right - area.left, area.bottom - area.top)
+        canvas.clip()
+        self._paint([shape for shape in shapes if area.touches(shape)])
+        canvas.restore()
 
     def _paint_group(self, shapes: Sequence[s.Shape], *placing: float) -> None:
         x, y, scale_x, scale_y = placing

@@ -83,6 +83,16 @@ class Picture:
     width: float
     height: float
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Picture) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[float, ...]:
+        """The very same image: comparing pixels would be slower than painting them."""
+        return id(self.image), self.x, self.y, self.width, self.height
+
 
 @dataclass(frozen=True)
 class Group:

@@ -104,26 +104,26 @@ class Packing:
 
 
 def solve(
-    board: Board,
+    state: Board,
     seconds: float | None = None,
     *,
     max_states: int | None = None,
     budget: Budget | None = None,
 ) -> Result:
     """A shortest solution in the board's metric, or the proof that there is none."""
-    if not isinstance(board, Board):
+    if not isinstance(state, Board):
         raise TypeError("solve needs a Klotski board. Make one from text with klotski.parse.")
     budget = budget or Budget(seconds, max_states)
-    packing = Packing(board)
+    packing = Packing(state)
     try:
-        path = _shortest(packing, packing.pack(board.pieces), budget)
+        path = _shortest(packing, packing.pack(state.pieces), budget)
     except OutOfBudget as limit:
         return report("gave up", budget, reason=str(limit), name="klotski.solve")
     if path is None:
         proof = f"All {budget.expanded:,} positions that can be reached were tried."
         return report("impossible", budget, reason=proof, name="klotski.solve")
     moves = [packing.move_between(*pair) for pair in pairwise(path)]
-    return solved_by(board, moves, budget, shortest=True, name="klotski.solve")
+    return solved_by(state, moves, budget, shortest=True, name="klotski.solve")
 
 
 def _shortest(packing: Packing, start: int, budget: Budget) -> list[int] | None:

@@ -133,22 +133,22 @@ def _last_one(mine: int, theirs: int, square: int) -> int:
 
 
 def solve(
-    position: Position,
+    state: Position,
     seconds: float | None = None,
     *,
     max_states: int | None = None,
     budget: Budget | None = None,
 ) -> Result:
     """The final lead of the side to move if both play perfectly, a best move and the game."""
-    require_position(position, "solve")
+    require_position(state, "solve")
     budget = budget or Budget(seconds, max_states)
-    endgame, now, moves = Endgame(budget), position, list[str]()
+    endgame, now, moves = Endgame(budget), state, list[str]()
     try:
-        score = endgame.home_in(position)
+        score = endgame.home_in(state)
         while not now.is_over():
-            moves.append(endgame.best_move(now, score if now.turn == position.turn else -score))
+            moves.append(endgame.best_move(now, score if now.turn == state.turn else -score))
             now = now.after(moves[-1])
     except OutOfBudget as limit:
         return report("gave up", budget, reason=str(limit), name="othello.solve")
     move = moves[0] if moves else None
-    return solved_by(position, moves, budget, score=score, move=move, name="othello.solve")
+    return solved_by(state, moves, budget, score=score, move=move, name="othello.solve")

@@ -145,19 +145,19 @@ def _win(start: Position, stock: Sequence[bytes], budget: Budget) -> Line | None
 
 
 def solve(
-    game: Game,
+    state: Game,
     seconds: float | None = None,
     *,
     max_states: int | None = None,
     budget: Budget | None = None,
 ) -> Result:
     """A way to win, found by looking at all the cards. It need not be the shortest."""
-    if not isinstance(game, Game):
+    if not isinstance(state, Game):
         raise TypeError("solve needs a Spider game. Make one with spider.deal or spider.parse.")
     budget = budget or Budget(seconds, max_states)
-    if proof := game.why_impossible():
+    if proof := state.why_impossible():
         return report("impossible", budget, reason=proof, name="spider.solve")
-    start, stock = pack(game), [pack_cards(row) for row in game.stock]
+    start, stock = pack(state), [pack_cards(row) for row in state.stock]
     try:
         line = _win(start, stock, budget)
         reason = "It ran out of moves worth trying, but it does not try them all."
@@ -168,4 +168,4 @@ def solve(
     shortener = Shortener(start, stock, line, Piles(Weights()))
     with suppress(OutOfBudget):  # a long win is better than none
         shortener.shorten(budget)
-    return solved_by(game, unpack(shortener.line), budget, reason=PEEKED, name="spider.solve")
+    return solved_by(state, unpack(shortener.line), budget, reason=PEEKED, name="spider.solve")

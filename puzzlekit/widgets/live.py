@@ -160,7 +160,7 @@ class LiveBoard(w.VBox):
             return
         size = self._canvas.width, self._canvas.height
         self._canvas.layout.width = f"{scene.width:.0f}px"
-        self._painter.paint(scene)
+        self._painter.paint(scene, over=self._painted)
         self._painted = scene
         if self._loop and size != (self._canvas.width, self._canvas.height):
             # Resizing wipes the canvas, and the browser may get to that after the drawing.
@@ -175,5 +175,16 @@ def _replace_earlier_run(board: LiveBoard) -> None:
         run = request["header"]["msg_id"]
         earlier_run, boards = _boards_by_cell.get(cell, (run, []))
         while earlier_run != run and boards:
-            boards.pop().close()
+            boards[-1].close()
+            _drop_from_outputs(boards.pop())
         _boards_by_cell[cell] = run, [*boards, board]
+
+
+def _drop_from_outputs(board: LiveBoard) -> None:
+    """IPython keeps each cell's value as `Out[n]` and `_n`, which would keep a whole recording."""
+    names = get_ipython().user_ns
+    outputs = names.get("_oh", {})
+    for number in [number for number, value in outputs.items() if value is board]:
+        del outputs[number]
+        names.pop(f"_{number}", None)
+        get_ipython().user_ns_hidden.pop(f"_{number}", None)

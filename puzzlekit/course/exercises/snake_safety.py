@@ -14,7 +14,7 @@ from puzzlekit.snake.rules import Game
 
 TAIL_LEAVES = "The tail leaves its cell as the head arrives, so that cell is safe."
 ONLY_THE_TAIL = "H<../>^.*"
-FULL_ENOUGH = 0.8
+FULL_ENOUGH, SERIES = 0.8, 5  # the share of the board to fill, on average over so many games
 TRAP = "*.H../>>^../^..../^<<.."
 
 
@@ -159,26 +159,31 @@ def my_pilot(game: Game) -> Any:
 
 
 def pilot_cases() -> Iterator[Case]:
+    """One game a case, to keep each quick. The games of a series share a list of their endings."""
     for text, meals in (">>H.*/...../.....", 1), (ONLY_THE_TAIL, 1), (TRAP, 2):
         game = snake.parse(text)
-        yield Case(([game], game.length + meals), board=game, about="a flight from this position")
+        yield Case((game, [], 1), game.length + meals, game, "a flight from this position")
     for rows, cols in (5, 5), (6, 6), (5, 7):
-        starts = [snake.new(rows, cols, seed) for seed in range(5)]
-        about = f"five games from snake.new({rows}, {cols}, seed), with seeds 0 to 4"
-        yield Case((starts, round(FULL_ENOUGH * rows * cols)), about=about)
+        endings: list[tuple[Game, str]] = []
+        wanted = round(FULL_ENOUGH * rows * cols)
+        about = f"games from snake.new({rows}, {cols}, seed), with seeds 0 to {SERIES - 1}"
+        for seed in range(SERIES):
+            yield Case((snake.new(rows, cols, seed), endings, SERIES), wanted, about=about)
 
 
 def judge_pilot(function: Function, case: Case) -> None:
-    starts, wanted = case.arguments
-    endings = [flown(function, game, wanted if len(starts) == 1 else None) for game in starts]
+    (start, endings, games), wanted = case.arguments, case.expected
+    # The last few meals are by far the slowest, and are not needed for the verdict.
+    enough = wanted if games == 1 else start.rows * start.cols - 3
+    endings.append(flown(function, start, enough))
     mean = fmean(game.length for game, _ in endings)
-    if mean < wanted:
+    if len(endings) == games and mean < wanted:
         worst, fault = min(endings, key=lambda ending: ending[0].length)
-        reached = f"It reached length {mean:.3g}{' on average' * (len(starts) > 1)}."
+        reached = f"It reached length {mean:.3g}{' on average' * (games > 1)}."
         raise Mistake(f"{reached} {fault}", f"length {wanted} or more", worst)
 
 
-def flown(pilot: Function, game: Game, enough: int | None) -> tuple[Game, str]:
+def flown(pilot: Function, game: Game, enough: int) -> tuple[Game, str]:
     """The last position in which the snake was alive, and what went wrong there."""
     try:
         for state in snake.autoplay(game, pilot):
@@ -222,7 +227,7 @@ MY_PILOT = Exercise(
         "`game.after(move)` and measure the path from its head to its tail, with 0 for none. "
         "Return the move with the longest.",
     ),
-    tried=f"trials: three positions, and three boards that it fills by {FULL_ENOUGH:.0%} or more",
+    tried=f"games, filling at least {FULL_ENOUGH:.0%} of each size of board on average",
     judge=judge_pilot,
     off_limits=("safe", "cycle", "shortcut", "tree"),
 )

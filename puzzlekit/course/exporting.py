@@ -109,7 +109,11 @@ def _put_solutions_in(client: NotebookClient, cell: NotebookNode) -> None:
         return
     lines = cell.source.splitlines()
     plain = re.sub(r"(?m)^(?=[%!])", "#", cell.source)  # IPython's own lines are not Python
-    for node in reversed(ast.parse(plain).body):
+    try:
+        statements = ast.parse(plain).body
+    except SyntaxError:
+        return  # running the cell will say so
+    for node in reversed(statements):
         if isinstance(node, ast.FunctionDef) and node.name in tags:
             shown = call("puzzlekit:show_solution", node.name)
             solution = _aside(client, f"print({shown}.code)").rstrip()

@@ -103,8 +103,9 @@ def test_a_page_of_the_teachers_own_is_never_replaced(tmp_path, capsys):
 
 def test_a_failing_cell_is_named_and_the_earlier_site_stays(site, tmp_path, capsys):
     before = {path: path.read_bytes() for path in site.iterdir()}
-    assert export(site, "--from", write_book(tmp_path / "bad.ipynb", "1", "1 / 0")) == 1
-    assert "bad.ipynb, cell 2: ZeroDivisionError" in capsys.readouterr().err
+    bad = write_book(tmp_path / "bad.ipynb", "1", exercise_cell("bfs", "def bfs(:"))
+    assert export(site, "--solutions", "--from", bad) == 1
+    assert "bad.ipynb, cell 2: SyntaxError" in capsys.readouterr().err
     assert {path: path.read_bytes() for path in site.iterdir()} == before
 
 

@@ -27,7 +27,7 @@ def graph(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Every state that `start` can reach. `path` is a result, or states such as a game's history."""
+    """Every state that `start` can reach. `path` is a result, or a list of states."""
     numbers, edges, places = _laid_out(start, neighbours)
     title = title or f"{len(numbers):,} states, joined by {len(edges):,} moves"
     ax = axes(ax, title, size=(9, 7))
@@ -39,12 +39,13 @@ def graph(
     ax.add_collection(
         LineCollection(list(points[edges]), colors=mix(BLUE, WHITE, 0.4), linewidths=0.2 * dot**0.5)
     )
-    ax.scatter(*points.T, s=dot, color=BLUE, linewidths=0, zorder=2)
+    ax.scatter(places.real, places.imag, s=dot, color=BLUE, linewidths=0, zorder=2)
     is_goal = is_goal or (at_goal if isinstance(start, State) else lambda state: False)
     goals = [number for state, number in numbers.items() if is_goal(state)]
     if goals:
         label = f"goals ({len(goals):,})"
-        ax.scatter(*points[goals].T, s=dot + 8, color=GREEN, marker="s", zorder=3, label=label)
+        xs, ys = points[goals].T
+        ax.scatter(xs, ys, s=dot + 8, color=GREEN, marker="s", zorder=3, label=label)
         under: dict[str, Any] = {"loc": "upper right", "bbox_to_anchor": (1, 0.02)}
         ax.legend(fontsize=13, frameon=False, markerscale=max(1, 3 / dot**0.5), **under)
     _flag(ax, points[0], "start")

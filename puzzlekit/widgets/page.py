@@ -26,12 +26,15 @@ _STYLE = """<style>
 </style>"""
 
 # Keeps the notebook's shortcuts from taking a board's keys, and lets the page scroll over a board.
+# Each mouse move would cost the kernel a message, so only those of a drag are let through.
 _SCRIPT = """<script>if (!window.pkShim) { window.pkShim = true;
 const mine = e => e.target.matches?.('.pk-live canvas');
 document.addEventListener('focusin', e => {
   if (e.target.matches?.('.pk-live :is(canvas, select, .noUi-handle)'))
     e.target.setAttribute('data-lm-suppress-shortcuts', 'true') }, true);
 document.addEventListener('wheel', e => { if (mine(e)) e.stopPropagation() }, true);
+document.addEventListener('mousemove', e => { if (mine(e) && !e.buttons) e.stopPropagation() },
+  true);
 }</script>"""
 
 

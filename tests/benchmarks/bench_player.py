@@ -8,8 +8,7 @@ import tempfile
 import tracemalloc
 
 from puzzlekit import klotski, search, tiles
-from puzzlekit.draw.palette import ORANGE
-from puzzlekit.klotski.scene import FLOOR, Layout
+from puzzlekit.klotski.scene import Layout
 from puzzlekit.table.pictures import view_of
 from puzzlekit.table.table import Table
 from tests.benchmarks.harness import cpu_seconds
@@ -74,18 +73,16 @@ def click_to_pixel(report):
     if not find_chromium():
         report.skip("click to pixel", "no Chromium on PATH")
         return
-    clerk = Layout(klotski.classic()).point(4.17, 0.2)
+    layout = Layout(klotski.classic())
+    clerk, porter = layout.point(4.5, 0.5), layout.point(4.5, 3.5)  # a tap chooses one
     times = []
     with tempfile.TemporaryDirectory() as folder, jupyter(folder) as lab:
-        book = lab.open("from puzzlekit import klotski, play\nplay(klotski.classic('step'))")
+        book = lab.open("from puzzlekit import klotski, play\nplay(klotski.classic())")
         board = book.board()
-        for _ in range(30):
+        for piece in [clerk, porter] * 15:
             board.canvas.evaluate(TIME_A_CLICK)
-            board.click(*clerk)
+            board.click(*piece)
             times.append(book.page.evaluate("() => window.took"))
-            board.wait_for_pixel(*clerk, FLOOR)
-            board.press("Undo")
-            board.wait_for_pixel(*clerk, ORANGE)
             book.page.wait_for_timeout(400)
         book.close()
     median = statistics.median(times)

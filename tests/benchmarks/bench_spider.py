@@ -95,7 +95,8 @@ def against_textbook(report):
 DRAG = """async (canvas, [x, y, seconds]) => {
     const box = canvas.getBoundingClientRect(), scale = 2 * box.width / canvas.width;
     const send = (kind, dx) => canvas.dispatchEvent(new MouseEvent(kind,
-        {clientX: box.left + (x + dx) * scale, clientY: box.top + y * scale, bubbles: true}));
+        {clientX: box.left + (x + dx) * scale, clientY: box.top + y * scale,
+         buttons: 1, bubbles: true}));
     const strip = () => canvas.getContext('2d').getImageData(0, 2 * y, canvas.width, 1).data.join();
     let frames = 0, last = strip();
     send('mousedown', 0);

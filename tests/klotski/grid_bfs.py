@@ -1,4 +1,4 @@
-"""A plain search that copies grids. It shares nothing with the package: an oracle and a yardstick."""
+"""A plain search that copies grids. Sharing no code, it is an oracle and a yardstick."""
 
 from collections import deque
 

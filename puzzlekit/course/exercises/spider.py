@@ -179,7 +179,7 @@ TAKE_BACK = Exercise(
         "A move does up to three things, one after another. Undo them in the opposite order.",
         "Turn the cards face down again, put the removed run back on the target column, and only "
         "then carry the moved cards home.",
-        'Copy the table with `deepcopy`. Add 1 to `hidden[index]` for each index in '
+        "Copy the table with `deepcopy`. Add 1 to `hidden[index]` for each index in "
         '`note["turned"]`. Add `note["removed"]` to the target column. Then move its last '
         "`count` cards to the source.",
     ),

@@ -67,7 +67,9 @@ def test_links_work_and_lead_on(path):
     prose = "\n".join(cell.source for cell in cells(read(path), "markdown"))
     links = {link for link in re.findall(r"\]\(([^)#]+)", prose) if "://" not in link}
     assert links <= {other.name for other in PATHS}
-    assert path == PATHS[-1] or PATHS[PATHS.index(path) + 1].name in links
+    for following in PATHS[PATHS.index(path) + 1 :][:1]:
+        title = read(following).cells[0].source.splitlines()[0].removeprefix("# ")
+        assert prose.endswith(f"Next: [{title}]({following.name})")
 
 
 @every_lesson

@@ -36,6 +36,18 @@ class Counted:
         return max(self.expanded.values(), default=0)
 
 
+def require_key(key: Any) -> None:
+    """Raise a Mistake unless this could go into a seen set."""
+    if key is None:
+        raise Mistake("Your function returned None. Is a `return` missing?")
+    try:
+        hash(key)
+    except TypeError:
+        raise Mistake(
+            "A key goes into a set, so it must be a tuple, string or frozenset."
+        ) from None
+
+
 def require_path(
     path: Any,
     start: Any,

@@ -7,6 +7,7 @@ from typing import Any
 
 from puzzlekit import klotski
 from puzzlekit.course.exercise import Case, Exercise, Function, Mistake
+from puzzlekit.course.judges import require_key
 from puzzlekit.klotski.rules import DIRECTIONS, Board, Cell, shape_of, shifted
 from puzzlekit.search import layers
 
@@ -205,14 +206,7 @@ def key_cases() -> Iterator[Case]:
 def judge_key(key: Function, case: Case) -> None:
     grid = case.arguments[0]
     own = key(grid)
-    if own is None:
-        raise Mistake("Your function returned None. Is a `return` missing?")
-    try:
-        hash(own)
-    except TypeError:
-        raise Mistake(
-            "A key goes into a set, so it must be a tuple, string or frozenset."
-        ) from None
+    require_key(own)
     if key(tuple(row[::-1] for row in grid)) != own:
         raise Mistake("This board's mirror image gets another key. Both must get the same.", own)
     if key(tuple(row.translate(_swaps(case.board)) for row in grid)) != own:

@@ -9,6 +9,7 @@ from typing import Any
 from puzzlekit import spider
 from puzzlekit.course.exercise import Case, Exercise, Function, Mistake
 from puzzlekit.course.exercises.spider import written
+from puzzlekit.course.judges import require_key
 from puzzlekit.spider.rules import Game
 
 # table_key
@@ -63,12 +64,7 @@ def _both(first: Game, second: Game) -> str:
 
 def judge_key(key: Function, case: Case) -> None:
     first, second = map(key, case.arguments)
-    if first is None:
-        raise Mistake("Your function returned None. Is a `return` missing?")
-    try:
-        hash(first)
-    except TypeError:
-        raise Mistake("A key goes into a set, so it must be a tuple or a string.") from None
+    require_key(first)
     alike, complaint = case.expected
     if (first == second) != alike:
         raise Mistake(complaint)

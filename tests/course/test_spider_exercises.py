@@ -38,7 +38,7 @@ PLANTED = [
     ("take_back", [("return table", "return columns")], "whole table"),
     ("take_back", [("return table", "return table | {'stock': []}")], "stock as it is"),
     ("table_key", [(SORTED, "game.columns")], "order of the columns does not matter"),
-    ("table_key", [(SORTED, "sorted(game.columns)")], "tuple or a string"),
+    ("table_key", [(SORTED, "sorted(game.columns)")], "tuple, string or frozenset"),
     ("table_key", [(SORTED, "frozenset(game.columns)")], "how many columns are alike"),
     ("table_key", [(SORTED, "tuple(sorted(d + u for d, u in game.columns))")], "face down"),
     ("table_key", [(SORTED, "tuple(sorted(u for d, u in game.columns))")], "same key"),

@@ -48,4 +48,4 @@ class Job(Generic[T]):
         while not self.future.done() and time.monotonic() < deadline:
             thread = ctypes.c_ulong(self._thread.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Stopped))
-            self._thread.join(0.02)
+            self._thread.join(0.002)

@@ -35,9 +35,12 @@ class Trial:
         self.answer: Any = ...  # until one comes back
         self._calls, self._borrowed = 0, ""
         self._deadline = math.inf
+        # Kept here, so that it lives as long as the job does. Python 3.11 crashes if sys.stdout
+        # is freed while a thread that has not yet stopped is in the middle of a print.
+        self._printed = _Printed()
 
     def run(self) -> Mistake | None:
-        printed = _Printed()
+        printed = self._printed
         with redirect_stdout(printed):
             job = Job(self._try_all)
             try:

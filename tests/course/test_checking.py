@@ -1,7 +1,10 @@
 import functools
+import gc
 import itertools
+import sys
 import threading
 import time
+import weakref
 
 import pytest
 
@@ -62,6 +65,22 @@ def test_an_endless_loop_is_stopped_for_good(function, monkeypatch, capsys):
         time.sleep(0.05)
     assert set(threading.enumerate()) <= before
     assert function is spins or "not shown" in capsys.readouterr().out
+
+
+def test_a_function_that_outlives_its_check_can_still_print(monkeypatch):
+    release, screens = threading.Event(), []
+
+    def stubborn(start, neighbours, is_goal):
+        screens.append(weakref.ref(sys.stdout))
+        release.wait()  # one call into C, which cannot be stopped
+
+    monkeypatch.setattr(trial, "SECONDS_A_CASE", 0.3)
+    try:
+        assert_draws(stubborn, "bfs", "loop that never ends")
+        gc.collect()
+        assert screens[0]() is not None
+    finally:
+        release.set()
 
 
 def recurses(start, neighbours, is_goal):

@@ -19,6 +19,7 @@ from puzzlekit.wording import shortened
 _exercises: dict[str, Exercise] = {}
 _answers: dict[str, list[Any]] = defaultdict(list)  # each function that has had an exercise's name
 _failed: dict[int, list[Any]] = {}  # for each cell, the statements that lacked a name
+_sinks: list[Any] = []  # never freed: a thread may still be printing to one, as in Trial
 
 
 class _Reply(str):
@@ -79,6 +80,7 @@ def _run(number: int, statements: list[Any]) -> str | None:
     """The first error, if there is one."""
     errors = []
     with open(os.devnull, "w", encoding="utf-8") as nowhere:
+        _sinks.append(nowhere)
         for statement in statements:
             try:
                 with redirect_stdout(nowhere), redirect_stderr(nowhere):

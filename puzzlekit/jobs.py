@@ -3,7 +3,6 @@
 import contextvars
 import ctypes
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
@@ -42,10 +41,9 @@ class Job(Generic[T]):
 
     def _interrupt(self, grace: float) -> None:
         self._thread.join(grace)
-        deadline = time.monotonic() + 10
         # Signals reach only the main thread and alarms do not exist on Windows; this call works
-        # everywhere. It is repeated, because a bare `except:` may swallow one.
-        while not self.future.done() and time.monotonic() < deadline:
+        # everywhere. It is repeated, because a bare `except:` may swallow hundreds.
+        while self._thread.is_alive() and not self.future.done():
             thread = ctypes.c_ulong(self._thread.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Stopped))
             self._thread.join(0.002)

@@ -59,7 +59,7 @@ def test_an_endless_loop_is_stopped_for_good(function, monkeypatch, capsys):
     monkeypatch.setattr(trial, "SECONDS_A_CASE", 0.3)
     before = set(threading.enumerate())
     assert_draws(function, "bfs", "loop that never ends")
-    for _ in range(300):
+    for _ in range(6000):  # a bare except swallows most attempts, so this can take some seconds
         if set(threading.enumerate()) <= before:
             break
         time.sleep(0.05)

@@ -6,7 +6,6 @@ The solver was tuned on deals below 100; these are from 10,000 on.
 
 import multiprocessing
 import statistics
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -17,6 +16,7 @@ import psutil
 from puzzlekit import search, spider
 from puzzlekit.spider import scene
 from puzzlekit.spider.rules import Game
+from tests.benchmarks.harness import peak_megabytes
 
 FIRST_DEAL = 10_000
 TARGETS = {1: (2, 1.0), 2: (2, 1.0), 4: (10, 0.95)}  # seconds a deal, and the share to win
@@ -49,15 +49,6 @@ def solve_deals(suits, count):
         assert moves is None or reduce(Game.after, map(str, moves), game).is_goal()
         rows.append((moves and len(moves), cpu, wall))
     return rows, peak_megabytes()
-
-
-def peak_megabytes():
-    if sys.platform == "win32":
-        return psutil.Process().memory_info().peak_wset / 1e6
-    import resource
-
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
 def solver(report, suits):

@@ -9,7 +9,7 @@ from multiprocessing import get_context
 import psutil
 
 from puzzlekit import othello, search, tiles, watch
-from tests.benchmarks.harness import cpu_seconds
+from tests.benchmarks.harness import cpu_seconds, peak_megabytes
 
 WHOLE = 181_440
 
@@ -17,14 +17,6 @@ WHOLE = 181_440
 def hopeless():
     """Two tiles swapped, so that the search must expand every state that it can reach."""
     return tiles.parse("2 1 3/4 5 6/7 8 0")
-
-
-def peak_megabytes():
-    if sys.platform == "win32":
-        return psutil.Process().memory_info().peak_wset / 1e6
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if psutil.MACOS else 1e3)
 
 
 def step_times(watcher, last):

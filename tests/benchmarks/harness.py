@@ -3,7 +3,10 @@
 import importlib
 import math
 import statistics
+import sys
 import time
+
+import psutil
 
 
 def cpu_seconds(function, repeats=1):
@@ -14,6 +17,15 @@ def cpu_seconds(function, repeats=1):
         value = function()
         times.append(time.process_time() - began)
     return min(times), value
+
+
+def peak_megabytes():
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset / 1e6
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
 def mean_and_error(values):

@@ -1,12 +1,13 @@
 """Plain charts of numbers that you already have."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
 
-from puzzlekit.draw.palette import BLUE, INK, MIST
+from puzzlekit.draw.palette import BLUE, INK, MIST, SKY
 from puzzlekit.plots.style import Curve, axes, draw_curves, number, number_ticks, plain
 from puzzlekit.search import Result
 from puzzlekit.wording import counted
@@ -27,10 +28,8 @@ def lines(
         points = dict(values if isinstance(values, Mapping) else enumerate(values))
         if not points:
             raise ValueError(f"There are no values to plot for {name!r}.")
-        curves[str(name)] = (
-            list(points),
-            [float(y) for y in points.values()],
-        )  # ints can outgrow NumPy
+        heights = [float(y) for y in points.values()]  # an int can be too large for NumPy
+        curves[str(name)] = (list(points), heights)
     ax = axes(ax, title, xlabel, ylabel + (" (log scale)" if log else ""))
     draw_curves(ax, curves, log)
     return ax
@@ -41,51 +40,58 @@ def bars(
     *,
     title: str,
     xlabel: str,
-    errors: Mapping[Any, float] | None = None,
+    errors: Mapping[Any, float | tuple[float, float]] | None = None,
     log: bool = False,
+    percent: bool = False,
     ax: Axes | None = None,
 ) -> Axes:
-    """A bar for each name, with its value written at the end, and error bars if given."""
+    """A bar for each name, with its value written at the end. With `percent`, 0.5 is 50%.
+
+    An error is a number, which counts both ways, or the two ends of the error bar.
+    """
     if not values:
         raise ValueError("There are no values to plot.")
-    size = (9, 1.5 + 0.5 * len(values))
-    ax = axes(ax, title, xlabel + (" (log scale)" if log else ""), size=size)
+    rows = range(len(values))
+    height = min(0.5 * len(rows), max(5.5, 0.24 * len(rows)))  # many bars stand closer together
+    ax = axes(ax, title, xlabel + (" (log scale)" if log else ""), size=(9, 1.5 + height))
     lengths = [float(value) for value in values.values()]
-    spread = [errors[name] for name in values] if errors else None
-    ax.barh(range(len(values)), lengths, 0.62, xerr=spread, color=BLUE, capsize=4, log=log)
-    labels = [number(length) for length in lengths]
-    if spread:
-        labels = [f"{label} ± {_error(error)}" for label, error in zip(labels, spread)]
-    low = min((length for length in lengths if length > 0), default=1)
-    left = 1 if low >= 2 else low / 3  # where a log scale begins, so that the least has a bar too
-    for row, (label, length) in enumerate(zip(labels, lengths)):
-        is_leftward = length < 0 and not log
-        end = length + math.copysign(spread[row] if spread else 0, length)
-        ax.annotate(
-            label,
-            (max(end, left) if log else end, row),
-            (-6 if is_leftward else 6, 0),
-            textcoords="offset points",
-            ha="right" if is_leftward else "left",
-            va="center",
-            fontsize=13,
-            color=INK,
-        )
-    ax.set_yticks(
-        range(len(values)),
-        [plain(name) for name in values],
-        fontsize=13,
-        family=ax.xaxis.label.get_fontfamily(),
-    )
+    spreads = [errors[name] if errors else 0 for name in values]
+    ends = [_ends(length, spread) for length, spread in zip(lengths, spreads)]
+    below = [length - low for length, (low, _) in zip(lengths, ends)]
+    above = [high - length for length, (_, high) in zip(lengths, ends)]
+    xerr, colour = ([below, above], SKY) if errors else (None, BLUE)  # black shows on the lighter
+    ax.barh(rows, lengths, 0.62, xerr=xerr, color=colour, capsize=4, log=log)
+    least = min((length for length in lengths if length > 0), default=1)
+    left = 1 if least >= 2 else least / 3  # where a log scale begins, so that the least has a bar
+    for row, length, spread, (low, high) in zip(rows, lengths, spreads, ends):
+        label = f"{length:.0%}" if percent else number(length)
+        if errors and not isinstance(spread, Sequence):
+            label += f" ± {spread:.0%}" if percent else f" ± {_error(spread)}"
+        if length < 0 and not log:
+            _label_bar(ax, label, (low, row), "right")
+        else:
+            _label_bar(ax, label, (max(high, left) if log else high, row), "left")
+    family = ax.xaxis.label.get_fontfamily()
+    ax.set_yticks(rows, [plain(name) for name in values], fontsize=13, family=family)
     ax.invert_yaxis()
-    ax.margins(x=0.2)
+    ax.margins(x=0.1 if percent else 0.2)
     if log:
         ax.set_xlim(left, left * max(10, max(lengths) / left) ** 1.2)
     else:
-        ax.xaxis.set_major_formatter(number_ticks())
+        ax.xaxis.set_major_formatter(PercentFormatter(1) if percent else number_ticks())
     ax.grid(axis="y", visible=False)
     ax.grid(axis="x", color=MIST, linewidth=0.8)
     return ax
+
+
+def _ends(length: float, error: float | tuple[float, float]) -> tuple[float, float]:
+    return error if isinstance(error, Sequence) else (length - error, length + error)
+
+
+def _label_bar(ax: Axes, label: str, end: tuple[float, float], align: str) -> None:
+    gap = (6 if align == "left" else -6, 0)
+    style: dict[str, Any] = {"ha": align, "va": "center", "fontsize": 13, "color": INK}
+    ax.annotate(label, end, gap, textcoords="offset points", **style)
 
 
 def _error(error: float) -> str:

@@ -142,3 +142,14 @@ def test_a_japanese_font_with_no_bold_face_brings_no_warning(caplog):
     ax.text(0, 0, "Bold", fontweight="black", fontsize=13.7)  # Matplotlib warns once for each size
     ax.figure.canvas.draw()
     assert style._cjk_font() not in caplog.text
+
+
+def test_shares_with_uneven_error_bars():
+    errors = {"a": (0.6, 0.9), "b": (0.1, 0.4)}
+    ax = plots.bars({"a": 0.8, "b": 0.2}, title="", xlabel="", errors=errors, percent=True)
+    assert [(text.get_text(), text.xy) for text in ax.texts] == [
+        ("80%", (0.9, 0)),
+        ("20%", (0.4, 1)),
+    ]
+    ends = [x for bar in ax.collections[0].get_segments() for x, _ in bar]
+    assert ends == pytest.approx([0.6, 0.9, 0.1, 0.4])

@@ -1,13 +1,12 @@
 """Play many seeded games, here or on a pool of workers, and collect a row for each."""
 
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor, as_completed
 from typing import Any
 
 from tqdm import tqdm
 
-from puzzlekit.wording import shortened
+from puzzlekit.wording import shell, shortened
 
 Row = dict[str, Any]
 PlayOne = Callable[[Any], Mapping[str, Any]]
@@ -42,8 +41,7 @@ def experiment(
 
 def progress_bar(label: str | None, total: int, **options: Any) -> "tqdm[Any]":
     """A tqdm bar that goes when its work is done. With no label, it is hidden."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if label and hasattr(shell, "kernel"):
+    if label and hasattr(shell(), "kernel"):
         options |= {"file": _NotebookLine(), "ncols": 90, "ascii": False}
     return tqdm(total=total, desc=label, leave=False, disable=not label, **options)
 

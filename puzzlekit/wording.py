@@ -2,23 +2,23 @@
 
 import linecache
 import os
+import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _PACKAGE = Path(__file__).parent
-_NOT_THE_LEARNERS = (
+_OURS = (
     f"{_PACKAGE}{os.sep}",
     f"{_PACKAGE.parent / 'notebooks' / 'exercises'}{os.sep}",
-    f"{Path(traceback.__file__).parent}{os.sep}",  # the standard library
-    "<frozen",
-    "<string>",
+    "<string>",  # such as the methods that `dataclass` writes
 )
+_STANDARD_LIBRARY = (f"{Path(traceback.__file__).parent}{os.sep}", "<frozen")
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     """A line of the learner's code."""
 
     function: str
@@ -53,14 +53,14 @@ def explained(error: BaseException) -> str:
     return f"{text} ({line})" if line else text
 
 
-def learners_line(innermost_first: Iterable[tuple[FrameType, int | None]]) -> Line | None:
+def learners_line(innermost_first: Iterable[tuple[FrameType, int | None]]) -> SourceLine | None:
     """The first line of a stack, given as frames and line numbers, that the learner wrote."""
     for frame, number in innermost_first:
         code = frame.f_code
         if is_learners(code.co_filename):
             number = number or code.co_firstlineno
             text = linecache.getline(code.co_filename, number).strip()
-            return Line(_function_name(code), number, shortened(text))
+            return SourceLine(_function_name(code), number, shortened(text))
     return None
 
 
@@ -70,5 +70,15 @@ def _function_name(code: CodeType) -> str:
     return names[-1] if names else code.co_name
 
 
+def is_ours(filename: str) -> bool:
+    return filename.startswith(_OURS)
+
+
 def is_learners(filename: str) -> bool:
-    return not filename.startswith(_NOT_THE_LEARNERS) and "site-packages" not in filename
+    is_installed = "site-packages" in filename or "dist-packages" in filename
+    return not (is_ours(filename) or is_installed or filename.startswith(_STANDARD_LIBRARY))
+
+
+def shell() -> Any:
+    """IPython's shell, or None in a plain script, which so never pays for importing it."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None

@@ -3,10 +3,7 @@ import signal
 
 import pytest
 
-from puzzlekit import memory
-
 os.environ.setdefault("MPLBACKEND", "agg")
-NEW_KERNEL_MB = 150
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -23,16 +20,6 @@ def interrupts_arrive():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
-
-
-@pytest.fixture(scope="module", autouse=True)
-def room_of_a_new_kernel():
-    """The ceiling on memory is for a whole process, and this one holds what earlier tests left."""
-    used = memory.used
-    left_over = max(0, used() - NEW_KERNEL_MB)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(memory, "used", lambda: used() - left_over)
-        yield
 
 
 def pytest_itemcollected(item):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from puzzlekit import storage
-from puzzlekit.chance import Chance
+from puzzlekit.seeds import Seeded
 from tests.outside import ROOT
 
 GAMES = ["klotski", "tiles", "snake", "othello", "spider"]
@@ -58,7 +58,7 @@ def test_the_links_in_the_docs_work(page):
 
 def test_a_seed_rests_only_on_what_python_promises():
     # random.Random(1).random() gives 0.134, 0.847, 0.763: swap 3 with 0, 2 with 2, and 1 with 1.
-    assert Chance(1).shuffled("abcd") == list("dbca")
+    assert Seeded(1).shuffled("abcd") == list("dbca")
 
 
 def test_a_failed_write_leaves_the_old_file_and_damage_is_kept(tmp_path, monkeypatch):

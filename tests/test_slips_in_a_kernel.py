@@ -9,7 +9,8 @@ pytestmark = pytest.mark.slow
 SETUP = """
 import queue, sys, threading, time
 import psutil
-from puzzlekit import check, memory, othello, search, snake, tiles, watch
+from puzzlekit import check, othello, search, snake, tiles, watch
+from puzzlekit.limits import memory
 
 board, peak = tiles.parse("123/405/786"), 0
 
@@ -104,8 +105,8 @@ def test_after_a_slip_a_right_answer_passes(run, slip):
         "othello.tournament(['greedy', forgets_seen], 2)",
     ],
 )
-def test_a_search_that_fills_the_memory_stops_at_one_ceiling_however_often_it_is_run(run, cell):
-    for _ in range(2):
+def test_a_search_that_fills_the_memory_gives_it_back_however_often_it_is_run(run, cell):
+    for _ in range(3):
         error, sent = run(cell)
         assert error in ("OutOfBudget", "PilotError") and "memory" in sent
     assert run(f"{RIGHT_ANSWERS}\nassert memory.used() < 400, memory.used()") == (None, "")

@@ -4,12 +4,11 @@ import cmath
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, runtime_checkable
-from unicodedata import east_asian_width
 
 import numpy as np
 
 from puzzlekit.diagrams.layout import MAX_TIDY_NODES
-from puzzlekit.draw import Box, Disc, Line, Point, Shape, Text
+from puzzlekit.draw import Box, Disc, Line, Point, Shape, Text, text_width
 from puzzlekit.draw.palette import BLUE, GREY, INK, WHITE, mix
 from puzzlekit.draw.shapes import arrow
 from puzzlekit.wording import shortened
@@ -54,19 +53,6 @@ class Look(NamedTuple):
     outline: str = INK
     thickness: float = 1.6
     square: bool = False
-
-
-def text_width(text: str, size: float, bold: bool = False) -> float:
-    """About how wide the boards' type is. Japanese and Chinese letters are as wide as high."""
-
-    def width(letter: str) -> float:
-        if east_asian_width(letter) in "WF" or letter in "mwMW@%…":
-            return 1.0
-        if letter in " .,:;'!|()-fijlrtIJ":
-            return 0.37
-        return 0.84 if letter in "+=<>≤≥∞−" else 0.74 if letter.isupper() else 0.63
-
-    return sum(map(width, text)) * size * (1.12 if bold else 1)
 
 
 class Drawing:

@@ -1,5 +1,6 @@
 """A scene is a list of plain shapes. One painter puts it on a live canvas, one in a picture."""
 
+from puzzlekit.draw.fonts import text_width
 from puzzlekit.draw.motion import Frame
 from puzzlekit.draw.shapes import (
     Box,
@@ -28,4 +29,5 @@ __all__ = [
     "Shape",
     "Squares",
     "Text",
+    "text_width",
 ]

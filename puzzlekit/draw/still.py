@@ -2,25 +2,16 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
-from PIL import GifImagePlugin, Image, ImageChops, ImageDraw, ImageFont
+from PIL import GifImagePlugin, Image, ImageChops, ImageDraw
 
 from puzzlekit.draw import shapes as s
+from puzzlekit.draw.fonts import font_for
 from puzzlekit.draw.motion import Frame, scene_at
 from puzzlekit.draw.shapes import Scene
 
 _OVERSAMPLE = 2  # Pillow does not smooth edges, so paint large and shrink
-_EAST_ASIAN_FONTS = (  # on Linux, Windows and macOS
-    *("NotoSansCJK-Regular.ttc", "NotoSansCJKjp-Regular.otf", "DroidSansFallbackFull.ttf"),
-    *("YuGothM.ttc", "meiryo.ttc", "msgothic.ttc", "msyh.ttc"),
-    *("Hiragino Sans GB.ttc", "Arial Unicode.ttf"),
-)
 _ANCHORS = {"left": "lm", "center": "mm", "right": "rm"}
 
 
@@ -77,7 +68,7 @@ def _paint(image: Image.Image, shapes: Sequence[s.Shape], at: _Place) -> None:
                 for x, y in corners:
                     pen.rectangle(at.box(x, y, size, size), fill)
             case s.Text(x, y, text, size, colour, align, bold, mono):
-                font = _font_for(text, at.length(size), bold, mono)
+                font = font_for(text, at.length(size), bold, mono)
                 pen.text(at.point(x, y), text.replace("\n", " "), colour, font, _ANCHORS[align])
             case s.Picture(source, x, y, width, height):
                 left, top, right, bottom = at.box(x, y, width, height)
@@ -111,29 +102,6 @@ def _paint_line(pen: ImageDraw.ImageDraw, line: s.Line, at: _Place) -> None:
         )
         for x, y in line.points:
             pen.ellipse(at.box(x, y, 0, 0, line.thickness / 2), line.colour)
-
-
-def _font_for(text: str, size: int, bold: bool, mono: bool) -> ImageFont.FreeTypeFont:
-    """DejaVu has no Chinese, Japanese or Korean, so for those the system's font is used."""
-    is_east_asian = not text.isascii() and any(east_asian_width(c) in "WF" for c in text)
-    return (is_east_asian and _east_asian_font(size)) or _font(size, bold, mono)
-
-
-@lru_cache(maxsize=32)
-def _east_asian_font(size: int) -> ImageFont.FreeTypeFont | None:
-    for name in _EAST_ASIAN_FONTS:
-        with suppress(OSError):
-            return ImageFont.truetype(name, size)  # Pillow looks in the system's font folders
-    return None
-
-
-@lru_cache(maxsize=128)
-def _font(size: int, bold: bool, mono: bool) -> ImageFont.FreeTypeFont:
-    """DejaVu comes with matplotlib on every system. Finding it does not import matplotlib."""
-    package = find_spec("matplotlib")
-    assert package is not None and package.origin is not None
-    name = f"DejaVuSans{'Mono' if mono else ''}{'-Bold' if bold else ''}.ttf"
-    return ImageFont.truetype(Path(package.origin).parent / "mpl-data/fonts/ttf" / name, size)
 
 
 Shot = tuple[Scene, float]  # a scene, and the seconds for which it stays up

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from puzzlekit.grid import DIRECTIONS, Cell
 from puzzlekit.klotski.rules import Board, Move, Piece, all_cells, shape_of, shifted
-from puzzlekit.search.budget import Budget, OutOfBudget
+from puzzlekit.limits import Budget, OutOfBudget
 from puzzlekit.search.problem import path_to
 from puzzlekit.search.result import Result, report, solved_by
 
@@ -114,7 +114,7 @@ def solve(
     """A shortest solution in the board's metric, or the proof that there is none."""
     if not isinstance(state, Board):
         raise TypeError("solve needs a Klotski board. Make one from text with klotski.parse.")
-    budget = budget or Budget(seconds, max_states)
+    budget = Budget.within(budget, seconds, max_states)
     packing = Packing(state)
     try:
         path = _shortest(packing, packing.pack(state.pieces), budget)

@@ -3,11 +3,11 @@
 from itertools import takewhile
 from typing import NamedTuple
 
+from puzzlekit.limits import Budget
 from puzzlekit.othello.bits import DIRECTIONS, ray
 from puzzlekit.othello.lookahead import Lookahead, within_reach
 from puzzlekit.othello.rules import BLACK, Position
 from puzzlekit.othello.solver import Endgame
-from puzzlekit.search.budget import Budget
 
 HINT_DEPTH = 5
 EXACT_SECONDS = 0.5  # Hint and the chart both solve a position that should take no longer

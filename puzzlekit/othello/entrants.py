@@ -17,8 +17,7 @@ from subprocess import DEVNULL, PIPE
 from types import ModuleType
 from typing import Any, Self
 
-from puzzlekit import memory
-from puzzlekit.limits import Cause, Limits, Outcome, supervise
+from puzzlekit.limits import Budget, Cause, Outcome, memory, supervise
 from puzzlekit.othello.opponents import Player, seeded
 from puzzlekit.othello.rules import Position, notation
 from puzzlekit.state import IllegalMove
@@ -35,7 +34,7 @@ class Forfeit(Exception):
 
 def move_within(seconds: float, player: Player, position: Position) -> str:
     """A legal move, made within so much CPU time. Raises Forfeit."""
-    limits = Limits(seconds=seconds, blocked_seconds=seconds + 1, printed=500)
+    limits = Budget(seconds=seconds, blocked_seconds=seconds + 1, printed=500)
     outcome = supervise(lambda: player(replace(position)), limits)
     if outcome.cause:
         raise Forfeit(_reason(outcome, seconds))
@@ -132,7 +131,7 @@ class PlayerProcess:
         process.stdin.flush()
         reply = self._reader.submit(process.stdout.readline, 10_000)
         while not wait([reply], 0.05).done:
-            is_too_large = process.memory_info().rss / 1e6 > memory.KERNEL_MB
+            is_too_large = process.memory_info().rss / 1e6 > 2 * memory.MAX_GROWTH_MB
             is_late = sum(process.cpu_times()[:2]) > cpu_limit or time.monotonic() > deadline
             if is_too_large or is_late:
                 self._end()
@@ -174,7 +173,7 @@ def serve() -> None:
     sys.path.append(str(Path(path).parent))
     module = sys.modules["entrant"] = ModuleType("entrant")
     module.__file__ = path
-    loaded = supervise(lambda: _run_file(path, module), Limits(LOAD_SECONDS))
+    loaded = supervise(lambda: _run_file(path, module), Budget(LOAD_SECONDS))
     if loaded.cause:
         return reply(forfeit=_reason(loaded, LOAD_SECONDS))
     player = getattr(module, "player", None)

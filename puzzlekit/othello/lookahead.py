@@ -9,10 +9,10 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
+from puzzlekit.limits import Budget, OutOfBudget
 from puzzlekit.othello.bits import INNER, bit, each, final_lead, flipped, legal
 from puzzlekit.othello.rules import Position
 from puzzlekit.othello.solver import Endgame
-from puzzlekit.search.budget import Budget, OutOfBudget
 
 # What one more of each than the other side is worth, in discs at the end of the game.
 MOBILITY = 16.0  # all the legal moves, against none

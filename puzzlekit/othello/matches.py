@@ -8,13 +8,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from puzzlekit.chance import Chance, settle_seed
-from puzzlekit.limits import Limits, supervise
+from puzzlekit.limits import Budget, supervise
 from puzzlekit.othello.entrants import Forfeit, PlayerProcess, files_in, move_within
 from puzzlekit.othello.opponents import Player, checked_move, find_player, seeded
 from puzzlekit.othello.rules import BLACK, PASS, WHITE, new
 from puzzlekit.othello.standings import Game, Standings
 from puzzlekit.reading import whole_number
+from puzzlekit.seeds import Seeded, settle_seed
 
 Fixture = tuple[str, str, int]  # Black's name, White's name, and the opening's seed
 FOLDER_SECONDS = 2.0  # for a move of a player in a file, unless the caller says
@@ -42,7 +42,7 @@ def tournament(
         raise ValueError(f"seconds must be a number above 0, not {seconds!r}.")
     if whole_number("games", games, 2, 100_000) % 2:
         raise ValueError("games must be even, so that each opening is played with both colours.")
-    chance = Chance(settle_seed(seed))
+    chance = Seeded(settle_seed(seed))
     seeds = [chance.below(10**9) for _ in range(games // 2)]
     if isinstance(players, str | os.PathLike):
         files = files_in(Path(players).expanduser())
@@ -85,7 +85,7 @@ def _matches(names: Iterable[str], seeds: list[int]) -> list[list[Fixture]]:
 
 def opening(seed: int | str, size: int = 8) -> list[str]:
     """A few random moves: six on the full board, four on 6x6 and two on 4x4."""
-    chance, position, moves = Chance(seed), new(size), []
+    chance, position, moves = Seeded(seed), new(size), []
     for _ in range(size - 2):
         moves.append(chance.choice(position.moves()))
         position = position.after(moves[-1])
@@ -103,7 +103,7 @@ def play_out(
         return _referee(timed, size, fixture)
     checked = {name: partial(checked_move, name, player) for name, player in players.items()}
     # A player may take as long as it likes, or wait for a person, but not fill the memory.
-    limits = Limits(blocked_seconds=math.inf)
+    limits = Budget(math.inf, blocked_seconds=math.inf)
     return supervise(lambda: _referee(checked, size, fixture), limits).unwrap()
 
 

@@ -7,12 +7,12 @@ from functools import partial
 from types import MappingProxyType
 from typing import Any
 
-from puzzlekit.chance import Chance, settle_seed
+from puzzlekit.limits import Budget
 from puzzlekit.othello.bits import BOARDS, cell, each, final_lead, flipped, legal
 from puzzlekit.othello.lookahead import best_move
 from puzzlekit.othello.rules import PASS, Position, notation, require_position
 from puzzlekit.search import two_players
-from puzzlekit.search.budget import Budget
+from puzzlekit.seeds import Seeded, settle_seed
 from puzzlekit.state import IllegalMove
 
 Player = Callable[..., Any]  # is given a position, and perhaps options of its own
@@ -28,7 +28,7 @@ WEIGHTS = (
 
 def random(position: Position, seed: int | None = None) -> str:
     """Any legal move. With a seed, always the same one in the same position."""
-    return Chance(f"{settle_seed(seed)} {position}").choice(_moves(position))
+    return Seeded(f"{settle_seed(seed)} {position}").choice(_moves(position))
 
 
 def greedy(position: Position) -> str:

@@ -9,9 +9,9 @@ Four standard methods make it quick:
 - Parity: the last few squares are tried from a list, odd regions first, with no sorting or table.
 """
 
+from puzzlekit.limits import Budget, OutOfBudget
 from puzzlekit.othello.bits import NAMES, each, final_lead, flipped, legal
 from puzzlekit.othello.rules import Position, require_position
-from puzzlekit.search.budget import Budget, OutOfBudget
 from puzzlekit.search.result import Result, report, solved_by
 
 FEW = 5  # with no more empty squares than this, care costs more than it saves
@@ -145,7 +145,7 @@ def solve(
 ) -> Result:
     """The final lead of the side to move if both play perfectly, a best move and the game."""
     require_position(state, "solve")
-    budget = budget or Budget(seconds, max_states)
+    budget = Budget.within(budget, seconds, max_states)
     endgame, now, moves = Endgame(budget), state, list[str]()
     try:
         score = endgame.exact_score(state)

@@ -9,16 +9,11 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
-from puzzlekit.diagrams import text_width
+from puzzlekit.draw.fonts import east_asian_font, text_width
 from puzzlekit.draw.palette import INK, MIST, SERIES, WHITE
 
 DASHES = ("-", "--", "-.", ":")  # so that colour alone never tells two lines apart
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-# For Japanese and Chinese letters, which Matplotlib's own font lacks: Linux, macOS, Windows.
-_CJK_FONTS = (
-    "Noto Sans CJK JP", "Noto Sans JP", "IPAexGothic", "IPAGothic", "Droid Sans Fallback",
-    "Hiragino Sans", "Arial Unicode MS", "Yu Gothic", "Meiryo", "MS Gothic", "Microsoft YaHei",
-)  # fmt: skip
 Curve = tuple[Sequence[float], Sequence[float]]
 
 
@@ -58,13 +53,15 @@ def axes(
 
 @cache
 def _cjk_font() -> str | None:
-    installed = set(font_manager.get_font_names())
-    font = next((name for name in _CJK_FONTS if name in installed), None)
-    if font:
-        # Many of these have no bold face, and Matplotlib would say so in red under every plot.
-        log = logging.getLogger(font_manager.__name__)
-        log.addFilter(lambda record: font not in (record.args or ()))
-    return font
+    """The name of a font for Japanese and Chinese letters, which Matplotlib's own font lacks."""
+    found = east_asian_font(12)
+    name = found.getname()[0] if found else None
+    if name not in font_manager.get_font_names():
+        return None
+    # Many of these have no bold face, and Matplotlib would say so in red under every plot.
+    log = logging.getLogger(font_manager.__name__)
+    log.addFilter(lambda record: name not in (record.args or ()))
+    return name
 
 
 def plain(text: object) -> str:

@@ -11,11 +11,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
-from puzzlekit import memory
-from puzzlekit.limits import OutOfBudget, is_supervised
+from puzzlekit.limits import Budget, OutOfBudget, is_supervised, memory
 from puzzlekit.search import best_first, uninformed
 from puzzlekit.search.audit import audit
-from puzzlekit.search.budget import Budget
 from puzzlekit.search.measure import run
 from puzzlekit.search.problem import children
 from puzzlekit.search.result import Result
@@ -46,7 +44,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _within_memory(algorithm: F) -> F:
-    """The algorithm, which now raises OutOfBudget at the kernel's ceiling."""
+    """The algorithm, which now raises OutOfBudget when it has taken too much memory."""
 
     @functools.wraps(algorithm)
     def limited(start: Any, neighbours: Any = children, *others: Any, **options: Any) -> Any:
@@ -77,8 +75,7 @@ def _releasing_memory() -> Iterator[None]:
     try:
         yield
     except (OutOfBudget, KeyboardInterrupt) as stop:
-        memory.drop_variables(stop)
-        memory.release()
+        memory.release(stop)
         raise
 
 

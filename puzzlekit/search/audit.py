@@ -18,7 +18,7 @@ from numbers import Real
 from pkgutil import resolve_name
 from typing import Any
 
-from puzzlekit.limits import Limits, OutOfBudget, supervise
+from puzzlekit.limits import Budget, OutOfBudget, supervise
 from puzzlekit.search.problem import (
     Cost,
     GoalTest,
@@ -87,7 +87,7 @@ def audit(
         estimates = [_estimate(heuristic, state) for state in states]
         return _judge(states, edges, estimates, _true_costs(edges, goals), show)
 
-    return supervise(work, Limits(seconds)).unwrap()
+    return supervise(work, Budget(seconds)).unwrap()
 
 
 def _explore(

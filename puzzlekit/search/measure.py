@@ -1,16 +1,13 @@
 """Measure any search function, the learner's too, through the `neighbours` it is handed."""
 
 import inspect
-import math
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from numbers import Real
 from typing import Any
 
-from puzzlekit.limits import Limits, OutOfBudget, outcome_of, supervise
-from puzzlekit.search.budget import Budget, limits_of
+from puzzlekit.limits import Budget, OutOfBudget, outcome_of, supervise
 from puzzlekit.search.problem import Cost, GoalTest, Neighbours, at_goal, children
 from puzzlekit.search.result import Outcome, Result, report
 from puzzlekit.search.two_players import own_value
@@ -31,11 +28,11 @@ class WrongStep(IllegalMove):
 
 
 class Meter:
-    """Stands in for `neighbours`: counts each call, and enforces the budgets."""
+    """Stands in for `neighbours`: counts each call, and enforces the budget."""
 
-    def __init__(self, start: Any, neighbours: Neighbours[Any], *budgets: Budget) -> None:
+    def __init__(self, start: Any, neighbours: Neighbours[Any], budget: Budget) -> None:
         self.start, self.neighbours = require_hashable(start), neighbours
-        self.budgets, self.budget = budgets, budgets[-1]  # the last is the one that is reported
+        self.budget = budget
         self.peak_frontier: int | None = 1
         self.limit_reached = ""
         self._is_expanded: dict[Any, bool] = {start: False}  # for each state that was generated
@@ -43,8 +40,7 @@ class Meter:
 
     def __call__(self, state: Any) -> list[Any]:
         try:
-            for budget in self.budgets:
-                budget.spend()
+            self.budget.spend()
         except OutOfBudget as limit:
             # Noted here, so that it is known even if the function swallows the error.
             line = learners_line(traceback.walk_stack(inspect.currentframe()))
@@ -132,7 +128,7 @@ def run(
     """
     if not callable(algorithm):
         raise TypeError("The first argument must be the search function itself, such as bfs.")
-    meter = Meter(start, neighbours, *_budgets(seconds, max_states, budget))
+    meter = Meter(start, neighbours, Budget.within(budget, seconds, max_states))
     name = getattr(algorithm, "__name__", "search")
 
     def choose() -> Result:
@@ -156,21 +152,10 @@ def run(
         return path_result(path, meter, is_goal, cost, name)
 
     two_players = is_for_two_players(algorithm, start, neighbours, is_goal, options)
-    most_seconds = min(each.seconds for each in meter.budgets) + 1
-    limits = replace(limits_of(meter.budget), seconds=most_seconds)
-    outcome = supervise(choose if two_players else find_path, limits)
+    outcome = supervise(choose if two_players else find_path, meter.budget)
     if outcome.stopped:
         return meter.report("gave up", reason=outcome.message, name=name)
     return outcome.unwrap()
-
-
-def _budgets(seconds: float | None, max_states: int | None, given: Budget | None) -> list[Budget]:
-    """Limits that come beside a budget hold too, and leave the budget as it is."""
-    if given is None:
-        return [Budget(seconds, max_states)]
-    if seconds is None and max_states is None:
-        return [given]
-    return [Budget(math.inf if seconds is None else seconds, max_states), given]
 
 
 def takes(function: Callable[..., Any], option: str) -> bool:
@@ -204,7 +189,7 @@ def is_for_two_players(
     if not callable(getattr(start, "value", None)):
         return False
     probe, meter = _Probe(), Meter(start, neighbours, Budget(max_states=1000))
-    silently = Limits(seconds=2, printed=-1)
+    silently = Budget(seconds=2, printed=-1)
     supervise(lambda: algorithm(start, meter, probe.ask, **options), silently)
     return probe.was_asked and not probe.was_tested
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
 
-from puzzlekit.search.budget import Budget
+from puzzlekit.limits import Budget
 from puzzlekit.search.problem import own_cost
 from puzzlekit.state import State
 from puzzlekit.wording import counted

@@ -29,9 +29,9 @@ from dataclasses import dataclass, field
 from math import inf, log, sqrt
 from typing import Any, Generic
 
-from puzzlekit.chance import Chance, settle_seed
 from puzzlekit.reading import whole_number
 from puzzlekit.search.problem import Neighbours, S, children
+from puzzlekit.seeds import Seeded, settle_seed
 
 Value = Callable[[S], float]
 Choice = tuple[float, S | None]  # a score, and the child that earns it
@@ -134,7 +134,7 @@ def mcts(
     >>> mcts("root", lambda state: win_or_lose.get(state, []), lambda leaf: leaf)
     (1.0, 'a')
     """
-    chance = Chance(settle_seed(seed))
+    chance = Seeded(settle_seed(seed))
     root = Node(start, children=[Node(child) for child in neighbours(start)])
     if not root.children:
         return playout(start, neighbours, value, chance), None
@@ -149,7 +149,7 @@ def mcts(
     return best.total / best.visits, best.state
 
 
-def playout(state: S, neighbours: Neighbours[S], value: Value[S], chance: Chance) -> int:
+def playout(state: S, neighbours: Neighbours[S], value: Value[S], chance: Seeded) -> int:
     """Play at random to the end: +1 if the side to move now wins, -1 if it loses, 0 for a draw."""
     sign = 1
     options = list(neighbours(state))

@@ -1,10 +1,11 @@
 """Let a pilot fly a game, and stop it with a message if it cannot."""
 
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from puzzlekit.limits import Cause, Limits, supervise
+from puzzlekit.limits import Budget, Cause, supervise
 from puzzlekit.snake.cycles import cycle, shortcut
 from puzzlekit.snake.grid import beside, step
 from puzzlekit.snake.paths import Pilot, PilotError, Plan, astar, bfs, dfs, safe
@@ -36,7 +37,7 @@ def trial(game: Game, pilot: Pilot | str) -> dict[str, Any]:
     """Fly a whole game, and sum it up as a row for `experiment`."""
     run = PilotRun(game, pilot)
     # One job for the whole game, since a thread for each move would cost more than most pilots.
-    limits = Limits(step_seconds=MAX_SECONDS, progress=lambda: id(run.game))
+    limits = Budget(math.inf, step_seconds=MAX_SECONDS, steps=lambda: id(run.game))
     outcome = supervise(lambda: _play_out(run), limits)
     if outcome.cause not in (None, Cause.ERROR):
         raise PilotError(f"The pilot gave no move. {outcome.message}")
@@ -121,7 +122,7 @@ def _ask(pilot: Pilot, game: Game) -> Plan:
 def _answer_of(pilot: Pilot, game: Game) -> Any:
     if pilot in _BUILT_IN:  # they always end, and a thread would cost more than most of their moves
         return pilot(game)
-    outcome = supervise(lambda: pilot(game), Limits(seconds=MAX_SECONDS))
+    outcome = supervise(lambda: pilot(game), Budget(MAX_SECONDS))
     if outcome.cause is None or isinstance(outcome.error, PilotError):
         return outcome.unwrap()
     if outcome.error and outcome.cause in (Cause.ERROR, Cause.RECURSION):

@@ -23,9 +23,9 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any
 
-from puzzlekit.chance import Chance, settle_seed
 from puzzlekit.grid import distance
 from puzzlekit.reading import clean, whole_number
+from puzzlekit.seeds import Seeded, settle_seed
 from puzzlekit.snake.grid import (
     MAX_SIDE,
     STEPS,
@@ -72,7 +72,7 @@ class Setup:
         taken = set(body.cells)
         free = [cell for cell in beside(self.rows, self.cols) if cell not in taken]
         # Each meal has dice of its own, so a position needs no memory of the earlier throws.
-        dice = Chance(f"{'decoy' if self.decoy else self.seed} {body.length}")
+        dice = Seeded(f"{'decoy' if self.decoy else self.seed} {body.length}")
         return dice.choice(free) if free else None
 
 

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import pairwise
 
-from puzzlekit.search.budget import Budget
+from puzzlekit.limits import Budget
 from puzzlekit.spider.packed import (
     BLANK,
     FACE_DOWN,

@@ -16,7 +16,7 @@ from typing import Any
 from filelock import FileLock
 
 from puzzlekit import storage
-from puzzlekit.chance import settle_seed
+from puzzlekit.seeds import settle_seed
 from puzzlekit.spider.rules import PACKS, Game, deal, read_move
 from puzzlekit.table.playthrough import Playthrough
 from puzzlekit.table.view import Event

@@ -24,8 +24,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from puzzlekit.chance import Chance, settle_seed
 from puzzlekit.reading import MAX_TEXT, clean
+from puzzlekit.seeds import Seeded, settle_seed
 from puzzlekit.state import IllegalMove, State
 from puzzlekit.wording import counted, shortened
 
@@ -203,7 +203,7 @@ def deal(suits: int = 4, seed: int | None = None) -> Game:
         raise ValueError(f"suits must be 1, 2 or 4, not {shortened(repr(suits), 40)}.")
     seed = settle_seed(seed)
     pack = [Card(rank, suit) for suit in PACKS[suits] for rank in range(1, KING + 1)]
-    cards = tuple(Chance(seed).shuffled(pack))
+    cards = tuple(Seeded(seed).shuffled(pack))
     piles = [cards[index:54:COLUMNS] for index in range(COLUMNS)]
     stock = tuple(cards[start : start + COLUMNS] for start in range(54, len(cards), COLUMNS))
     return Game(tuple(Column(pile[:-1], pile[-1:]) for pile in piles), stock, "", int(suits), seed)

@@ -9,9 +9,9 @@ from contextlib import suppress
 from heapq import heappop, heappush
 from itertools import count
 
-from puzzlekit.chance import Chance
-from puzzlekit.search.budget import Budget, OutOfBudget
+from puzzlekit.limits import Budget, OutOfBudget
 from puzzlekit.search.result import Result, report, solved_by
+from puzzlekit.seeds import Seeded
 from puzzlekit.spider.packed import Line, Piles, Position, Step, Weights, pack, pack_cards, unpack
 from puzzlekit.spider.rules import Game
 
@@ -132,7 +132,7 @@ def _unwound(trail: Trail) -> Line:
 
 def _win(start: Position, stock: Sequence[bytes], budget: Budget) -> Line | None:
     """A search that has gone astray seldom recovers, so start again with other weights."""
-    chance, weights, limit, split = Chance(0), Weights(), float(FIRST_TRY), False
+    chance, weights, limit, split = Seeded(0), Weights(), float(FIRST_TRY), False
     while True:
         attempt = Attempt(stock, weights, split)
         line = attempt.search(start, limit, budget)
@@ -153,7 +153,7 @@ def solve(
     """A way to win, found by looking at all the cards. It need not be the shortest."""
     if not isinstance(state, Game):
         raise TypeError("solve needs a Spider game. Make one with spider.deal or spider.parse.")
-    budget = budget or Budget(seconds, max_states)
+    budget = Budget.within(budget, seconds, max_states)
     if proof := state.why_impossible():
         return report("impossible", budget, reason=proof, name="spider.solve")
     start, stock = pack(state), [pack_cards(row) for row in state.stock]

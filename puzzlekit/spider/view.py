@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from puzzlekit.chance import MAX_SEED
 from puzzlekit.draw import Box, Frame, Point, Scene, Shape
 from puzzlekit.draw.palette import ORANGE, SKY, YELLOW
 from puzzlekit.draw.shapes import arrow
 from puzzlekit.reading import clean
 from puzzlekit.search import Budget, Result
+from puzzlekit.seeds import MAX_SEED
 from puzzlekit.spider import cards
 from puzzlekit.spider import scene as art
 from puzzlekit.spider.fair import no_way_on, plan

@@ -2,12 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from dataclasses import replace
 from typing import Any
 
 from puzzlekit.limits import Cause, Outcome, supervise_async
 from puzzlekit.search import Budget
-from puzzlekit.search.budget import limits_of
 from puzzlekit.state import IllegalMove, ParseError
 from puzzlekit.table.view import Remember
 from puzzlekit.wording import explained
@@ -72,16 +70,14 @@ class Activity:
         A job that `may_wait`, for a download or another program, can spend all its time so.
         """
         budget = Budget(seconds)
-        limits = limits_of(budget)
         if may_wait:
-            limits = replace(limits, blocked_seconds=budget.seconds)
+            budget.blocked_seconds = budget.seconds
         self.label, self.budget = label, budget
         if label:
             self._on_change()
         try:
-            outcome = await supervise_async(lambda: job(budget), limits)
+            outcome = await supervise_async(lambda: job(budget), budget)
         finally:
-            budget.cancel()
             if self.budget is budget:
                 self.label, self.budget = "", None
         if outcome.cause:

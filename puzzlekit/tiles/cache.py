@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from puzzlekit import storage
-from puzzlekit.search.budget import Budget
+from puzzlekit.limits import Budget
 
 VERSION = 1  # of the file's format, and of the groups and indexes that give it meaning
 Build = Callable[[], Iterator[float]]  # fills the tables, yielding the share that is done

@@ -14,7 +14,7 @@ from urllib.parse import quote, urlsplit
 import truststore
 
 from puzzlekit import __version__
-from puzzlekit.limits import Limits, OutOfBudget, supervise
+from puzzlekit.limits import Budget, OutOfBudget, supervise
 from puzzlekit.state import ParseError
 from puzzlekit.wording import shortened
 
@@ -29,7 +29,7 @@ def download(address: str) -> bytes:
         return _held_in(tidied(address))
     url = _checked(address)
     # A socket's timeout is for each read, so it would let a server that drips go on for ever.
-    limits = Limits(seconds=MAX_SECONDS, blocked_seconds=MAX_SECONDS)
+    limits = Budget(seconds=MAX_SECONDS, blocked_seconds=MAX_SECONDS)
     try:
         return supervise(lambda: _fetch(url), limits).unwrap()
     except ParseError:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlekit.search.budget import Budget
+from puzzlekit.limits import Budget
 from puzzlekit.tiles.patterns import Patterns
 from puzzlekit.tiles.rules import Board, apart, touching
 

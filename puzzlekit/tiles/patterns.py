@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from puzzlekit.search.budget import Budget
+from puzzlekit.limits import Budget
 from puzzlekit.tiles.cache import load_or_build
 from puzzlekit.tiles.rules import Board, Cells, touching
 

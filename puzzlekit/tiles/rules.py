@@ -20,9 +20,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
 
-from puzzlekit.chance import Chance, settle_seed
 from puzzlekit.grid import distance
 from puzzlekit.reading import clean, whole_number
+from puzzlekit.seeds import Seeded, settle_seed
 from puzzlekit.state import IllegalMove, State
 from puzzlekit.wording import counted, shortened
 
@@ -127,7 +127,7 @@ def shuffled(rows: int, cols: int, seed: int | None = None, moves: int | None = 
 
 def mixed(goal: Board, seed: int | None, moves: int | None) -> Board:
     """`shuffled`, for any goal."""
-    chance = Chance(settle_seed(seed))
+    chance = Seeded(settle_seed(seed))
     if moves is not None:
         return _walked(goal, whole_number("moves", moves, 1, MAX_SHUFFLE), chance)
     while True:  # half of all arrangements will do, so this takes two tries on average
@@ -172,7 +172,7 @@ def apart(cell: int, other: int, cols: int) -> int:
     return distance(divmod(cell, cols), divmod(other, cols))
 
 
-def _walked(board: Board, moves: int, chance: Chance) -> Board:
+def _walked(board: Board, moves: int, chance: Seeded) -> Board:
     """A random walk that never takes back its last move, and does not end on the goal."""
     last = None
     for left in reversed(range(moves)):

@@ -21,7 +21,7 @@ def solve(
 ) -> Result:
     """A shortest solution up to 4 by 4. On a larger board, some solution."""
     bar = budget is None  # whoever brings a budget reads the progress from it
-    budget = budget or Budget(seconds, max_states)
+    budget = Budget.within(budget, seconds, max_states)
     if proof := require_board(state).why_impossible():
         return report("impossible", budget, reason=proof, name="solve")
     try:

@@ -12,7 +12,7 @@ from puzzlekit.diagrams import text_width, tree_places
 from puzzlekit.diagrams.drawing import NOTE_COLOUR
 from puzzlekit.draw import Box, Disc, Line, Point, Scene, Shape, Squares, Text
 from puzzlekit.draw.palette import BLUE, GREY, INK, ORANGE, SERIES, SKY, WHITE, mix
-from puzzlekit.limits import Limits, supervise
+from puzzlekit.limits import Budget, supervise
 from puzzlekit.search.two_players import own_value
 from puzzlekit.state import State
 from puzzlekit.table.pictures import Show
@@ -148,7 +148,7 @@ class TreePicture:
     def __init__(self, run: GameTree) -> None:
         self._run = run
         # Growing the skipped branches calls the rules again, which may be the learner's.
-        self.is_whole = bool(supervise(self._fits, Limits(seconds=STALL_SECONDS)).value)
+        self.is_whole = bool(supervise(self._fits, Budget(seconds=STALL_SECONDS)).value)
         self._whole = tree_places([run.root], _in_order) if self.is_whole else None
         self._moves = _move_names(run.root)
         is_negamax = run.convention is Convention.NEGAMAX

@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from puzzlekit import memory
+from puzzlekit.limits import memory
 from puzzlekit.search import Budget
 from puzzlekit.search.measure import Meter, path_result
 from puzzlekit.search.problem import GoalTest, Neighbours
@@ -187,7 +187,7 @@ class Recording(Meter):
         def judge(answer: Any) -> Any:
             return path_result(answer, self, self.is_goal, self.call.cost, self.name)
 
-        megabytes = memory.used_after_tidying()
+        megabytes = memory.level()
         self.ending = run_to_end(self.call, self._search, judge, self, seconds)
         self.steps = self.steps_made = len(self.notes)
         if self.ending.result.outcome == "gave up" and self.ending.answer is None:

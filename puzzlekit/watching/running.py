@@ -2,12 +2,11 @@
 
 import inspect
 from collections.abc import Callable, Generator, Mapping
-from dataclasses import replace
 from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
-from puzzlekit.limits import Cause, Limits, Outcome, supervise
+from puzzlekit.limits import Budget, Cause, Outcome, supervise
 from puzzlekit.search import Result
 from puzzlekit.search.measure import Meter, WrongStart, WrongStep, given_to, takes
 from puzzlekit.search.problem import Cost, own_cost
@@ -120,19 +119,24 @@ def run_to_end(
 ) -> Ending:
     """Run `search`, which calls the function with `meter`, and then `judge` its answer."""
     budget = meter.budget
-    limits = Limits(
-        seconds=budget.seconds + 1,
+
+    def steps() -> int:
+        if meter.limit_reached:  # the function has swallowed the error, and goes on
+            limits.cancel()
+        return budget.expanded
+
+    limits = Budget(
+        budget.seconds + 1,
+        steps=steps,
         step_seconds=STALL_SECONDS if seconds is None else seconds + 1,
-        progress=lambda: budget.expanded,
-        cancelled=lambda: bool(meter.limit_reached),
+        blocked_seconds=max(3, seconds or 0),
     )
-    limits = replace(limits, blocked_seconds=max(limits.blocked_seconds, seconds or 0))
     try:
         outcome = supervise(search, limits)
         budget.cancel()  # a function that could not be stopped must record no more
         if outcome.cause or meter.limit_reached:
             return _cut_short(call, meter, outcome)
-        judged = supervise(lambda: judge(outcome.value), Limits(seconds=budget.seconds + 60))
+        judged = supervise(lambda: judge(outcome.value), Budget(seconds=budget.seconds + 60))
     except KeyboardInterrupt:
         budget.cancel()
         fault = f"{call.name} was interrupted."

@@ -15,7 +15,7 @@ import pytest
 from playwright.sync_api import expect
 
 from puzzlekit import tiles
-from puzzlekit.course.tools.kernels import megabytes
+from puzzlekit.limits.memory import family_mb
 from tests.browser.lab import READY, Notebook, find_chromium, jupyter
 from tests.outside import ROOT
 
@@ -35,7 +35,7 @@ class Limit(threading.Thread):
 
     def run(self):
         while not self.done.wait(0.05) and self.peak <= LIMIT_MB:
-            self.peak = max(self.peak, megabytes(self.server.pid))
+            self.peak = max(self.peak, family_mb(self.server.pid))
         if self.peak > LIMIT_MB:
             print(f"  killed at {self.peak:,.0f} MB", flush=True)
             for process in [*self.server.children(recursive=True), self.server]:
@@ -78,7 +78,7 @@ def study(lab, limit, names, report):
         errors = run_lesson(book, name)
         failed += [name] * bool(errors)
         kernel = psutil.Process(int(book.value("__import__('os').getpid()")))
-        size, seconds = megabytes(kernel.pid), sum(kernel.cpu_times()[:2])
+        size, seconds = family_mb(kernel.pid), sum(kernel.cpu_times()[:2])
         alive = f"{len(limit.server.children())} kernels alive, peak so far {limit.peak:.0f} MB"
         report.figure(name, f"{size:.0f} MB, {seconds:.0f} s of CPU; {alive} {errors or ''}")
     report.figure("lessons that ran", f"{len(names) - len(failed)}", f"{len(names)}", not failed)

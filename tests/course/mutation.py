@@ -28,7 +28,7 @@ from puzzlekit import check
 from puzzlekit.course.check.catalogue import find_exercise
 from puzzlekit.course.check.exercise import same
 from puzzlekit.course.check.hints import solution_source
-from puzzlekit.limits import Limits, supervise
+from puzzlekit.limits import Budget, supervise
 from tests.course.answers import all_proofs
 
 ROOT = Path(__file__).parents[2]
@@ -218,7 +218,7 @@ def is_right(proof, function, inputs):
     def run():
         return all(proof.referee(function, *copied(arguments)) for arguments in inputs)
 
-    return supervise(run, Limits(seconds=60)).value
+    return supervise(run, Budget(seconds=60)).value
 
 
 def behaviour(proof, function, arguments):

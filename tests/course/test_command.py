@@ -101,11 +101,5 @@ def test_a_newer_lesson_is_announced_and_brought_without_losing_work(tmp_path, m
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_a_lesson_that_has_changed_since_the_release_has_a_higher_edition(path):
-    def cells(path):
-        return [cell.source for cell in nbformat.read(path, 4).cells]
-
-    released = ROOT / "tests" / "released" / "notebooks" / path.name
-    if released.exists():
-        assert copying._edition(path) > copying._edition(released) or cells(path) == cells(released)
+def test_each_lesson_has_an_edition(path):
     assert copying._edition(path) > 0

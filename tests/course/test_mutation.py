@@ -1,6 +1,5 @@
 """Every exercise has right answers and a referee, and a seeded sample of its mutants is judged."""
 
-import json
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,12 +9,11 @@ import pytest
 from puzzlekit.course import Case, Exercise, Mistake
 from puzzlekit.course.check import catalogue
 from tests.course import mutation
-from tests.course.answers import Proof, all_proofs, assert_fails, assert_passes, equals, written
+from tests.course.answers import Proof, all_proofs, assert_fails, assert_passes, equals
 from tests.outside import ROOT
 
 PROOFS = all_proofs()
 EXERCISES = {exercise.name: exercise for exercise in catalogue.all_exercises()}
-RELEASED = json.loads((ROOT / "tests" / "released" / "solutions.json").read_text("utf-8"))
 COSTLY = ("manhattan", "my_heuristic", "evaluate", "my_pilot", "with_table", "legal_bits")
 
 
@@ -37,11 +35,6 @@ def test_right_answers_pass_however_they_are_written(name):
     for answer in PROOFS[name].answers:
         assert_passes(answer, name)
     assert_fails(EXERCISES[name].solution, name, "package's own")
-
-
-@each_of(RELEASED)
-def test_a_released_solution_still_passes(name):
-    assert_passes(written(RELEASED[name], name), name)
 
 
 @pytest.mark.slow

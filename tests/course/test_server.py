@@ -44,7 +44,7 @@ class Machine(Configurable):
 @pytest.fixture
 def machine(monkeypatch):
     machine = Machine()
-    monkeypatch.setattr(server, "megabytes", machine.megabytes)
+    monkeypatch.setattr(server, "family_mb", machine.megabytes)
     assert [machine.after(**{key: 200}) for key in "abc"] == ["a", "ab", "abc"]
     return machine
 

@@ -5,7 +5,8 @@ from itertools import pairwise, product
 
 import pytest
 
-from puzzlekit import IllegalMove, memory, search, spider
+from puzzlekit import IllegalMove, search, spider
+from puzzlekit.limits import memory
 
 
 def random_graph(seed, size=9):
@@ -91,8 +92,8 @@ def test_limits_and_cancelling():
         lambda: list(search.layers(0, neighbours=lambda n: [n + 1])),
     ],
 )
-def test_even_a_bare_search_stops_at_the_ceiling_and_keeps_no_frontier(call, monkeypatch):
-    monkeypatch.setattr(memory, "ceiling", lambda start: 1)
+def test_even_a_bare_search_stops_when_memory_is_short_and_keeps_no_frontier(call, monkeypatch):
+    monkeypatch.setattr(memory, "room", lambda: 1)
     with pytest.raises(search.OutOfBudget, match="memory") as stop:
         call()
     assert not any("frontier" in entry.frame.f_locals for entry in stop.traceback)

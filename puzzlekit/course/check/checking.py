@@ -9,7 +9,7 @@ from puzzlekit.course.check.evidence import Evidence, does_the_same, is_stub
 from puzzlekit.course.check.exercise import BrokenRule, Exercise, Function, Remark, TooMuchWork
 from puzzlekit.course.check.trial import Attempt, Borrowed, Trial, Unwritten, is_provided, shown
 from puzzlekit.course.check.verdict import Verdict
-from puzzlekit.limits import Cause, Limits, Outcome, supervise
+from puzzlekit.limits import Budget, Cause, Outcome, supervise
 from puzzlekit.wording import counted
 
 # These are CPU time, so a busy machine changes no verdict.
@@ -42,8 +42,8 @@ def check(function: Function, exercise: str | Exercise | None = None) -> Verdict
 
 
 def _verdict_of(trial: Trial) -> Verdict:
-    limits = Limits(
-        SECONDS_IN_ALL, SECONDS_A_CASE, progress=lambda: trial.right, printed=MAX_PRINTED
+    limits = Budget(
+        SECONDS_IN_ALL, steps=lambda: trial.right, step_seconds=SECONDS_A_CASE, printed=MAX_PRINTED
     )
     outcome = supervise(trial.run, limits)
     if outcome.cause not in (None, Cause.ERROR):
@@ -58,8 +58,10 @@ def _verdict_of(trial: Trial) -> Verdict:
     if isinstance(failure.mistake, Borrowed):
         return Verdict("failed", str(failure.mistake))
     evidence = Evidence(trial, failure)
-    # The learner has seen the prints of the first run. With less than no room, these show none.
-    limits = Limits(SECONDS_FOR_EVIDENCE, SECONDS_A_CASE, progress=lambda: trial.latest, printed=-1)
+    # The learner has seen the prints of the first run, so these runs print nothing.
+    limits = Budget(
+        SECONDS_FOR_EVIDENCE, steps=lambda: trial.latest, step_seconds=SECONDS_A_CASE, printed=-1
+    )
     supervise(evidence.gather, limits)
     return _failed(trial, evidence.failure, evidence.diagnosis)
 

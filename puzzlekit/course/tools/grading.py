@@ -21,8 +21,9 @@ from jupyter_client.manager import KernelManager
 from nbformat import NotebookNode
 
 from puzzlekit import storage
-from puzzlekit.course.tools.kernels import call, megabytes, new_kernel
+from puzzlekit.course.tools.kernels import call, new_kernel
 from puzzlekit.course.tools.submissions import Collection, Submission
+from puzzlekit.limits.memory import family_mb
 from puzzlekit.wording import counted, shortened
 
 CELL_SHARE = 0.25  # of the notebook's time; after that a cell is interrupted, and the next runs
@@ -278,7 +279,7 @@ class _Kernel:
 
     def _wait_for(self, request: str, may_interrupt: bool) -> dict[str, Any]:
         pid = getattr(self.manager.provisioner, "pid", None)
-        since, size_then = time.monotonic(), megabytes(pid)
+        since, size_then = time.monotonic(), family_mb(pid)
         while time.monotonic() < self._deadline and not self._stop.is_set():
             with suppress(Empty):
                 reply = self.client.get_shell_msg(timeout=0.1)
@@ -286,7 +287,7 @@ class _Kernel:
                     return reply["content"]
             if not self.manager.is_alive():
                 raise Ended("crashed")
-            size = megabytes(pid)
+            size = family_mb(pid)
             if size > KERNEL_MB:
                 raise Ended("out of memory")
             is_late = time.monotonic() > since + self._patience

@@ -4,12 +4,11 @@ import json
 import os
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import nbformat
-import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 from nbformat import NotebookNode
@@ -58,15 +57,3 @@ def new_kernel(folder: Path, home: Path, **options: Any) -> Iterator[KernelManag
 def call(function: str, *arguments: Any) -> str:
     """Code that calls "module:function" in a kernel, whatever names the notebook has taken."""
     return f"__import__('pkgutil').resolve_name({function!r})(*{arguments!r})"
-
-
-def megabytes(pid: int | None) -> float:
-    """The memory of a process and all that it has started. Shared pages count each time."""
-    family, size = [], 0
-    if pid:
-        with suppress(psutil.Error):
-            family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
-    for process in family:
-        with suppress(psutil.Error):  # it has just ended
-            size += process.memory_info().rss
-    return size / 1e6

@@ -7,7 +7,7 @@ from tornado.ioloop import PeriodicCallback
 from traitlets import Int
 from traitlets.config import LoggingConfigurable
 
-from puzzlekit.course.tools.kernels import megabytes
+from puzzlekit.limits.memory import family_mb
 
 # Room for a picture of 50 MB. Tornado's own limit is 10 MiB, and past it an upload just vanishes.
 MAX_MESSAGE_BYTES = 64 * 2**20
@@ -74,7 +74,7 @@ class MemoryGuard(LoggingConfigurable):
         """End the kernel that has been left the longest; never one at work, nor the last used."""
         working = self._look()
         spare = [kernel for kernel in list(self._sizes)[:-1] if kernel not in working]
-        if spare and megabytes(os.getpid()) > self.limit_mb - SPARE_MB:
+        if spare and family_mb(os.getpid()) > self.limit_mb - SPARE_MB:
             self.log.warning("Memory is short, so the kernel left idle the longest is ended.")
             await self._kernels.shutdown_kernel(spare[0], now=True)
 
@@ -84,7 +84,7 @@ class MemoryGuard(LoggingConfigurable):
         self._sizes = {key: size for key, size in self._sizes.items() if key in kernels}
         working = set()
         for key, kernel in kernels.items():
-            size = megabytes(getattr(kernel.provisioner, "pid", None))
+            size = family_mb(getattr(kernel.provisioner, "pid", None))
             # Give up searches on a thread, while the kernel calls itself idle.
             growing = key not in self._sizes or size > self._sizes[key] + 1
             if growing or getattr(kernel, "execution_state", "") == "busy":

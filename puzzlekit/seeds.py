@@ -19,7 +19,7 @@ def settle_seed(seed: int | None) -> int:
     return secrets.randbelow(10**6) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
 
 
-class Chance:
+class Seeded:
     def __init__(self, seed: int | str) -> None:
         self.random = random.Random(seed).random
 

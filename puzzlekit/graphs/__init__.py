@@ -1,6 +1,6 @@
 """The problems that are worked by hand: small graphs with names and costs, and trees of numbers."""
 
-from puzzlekit.graphs.rules import cost, game_tree, h
+from puzzlekit.graphs.rules import chance, cost, game_tree, h
 from puzzlekit.graphs.text import parse, romania
 
-__all__ = ["cost", "game_tree", "h", "parse", "romania"]
+__all__ = ["chance", "cost", "game_tree", "h", "parse", "romania"]

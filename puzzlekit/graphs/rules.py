@@ -9,8 +9,8 @@ need not have the fewest moves. Here S, A, G takes two moves and costs 13, and S
                \  /
                 B
 
-In a game tree, MAX and MIN take turns to choose a branch, and MAX begins. The leaf that they
-reach says what MAX wins and MIN loses: its utility.
+In a game tree, MAX and MIN take turns to choose a branch, and at a chance node luck chooses.
+The leaf that they reach says what MAX wins and MIN loses: its utility.
 """
 
 import math
@@ -118,14 +118,25 @@ class TreeNode(State):
     shows_utilities = True  # `watch` writes MAX's numbers on this tree, as a textbook does
 
     name: str  # A, B, C and so on, row by row. The leaves under B are B1, B2 and so on.
-    depth: int
+    route: tuple[int, ...]  # the places of the branches that lead here, as names may repeat
+    is_max: bool  # whether it is MAX's turn. At a chance node, whether it is MAX's turn next
     utility: float | None  # what MAX wins, at a leaf
     children: "tuple[TreeNode, ...]" = field(default=(), hash=False)
+    probabilities: tuple[float, ...] = ()  # of the children of a chance node
 
     @property
-    def is_max(self) -> bool:
-        """Whether it is MAX's turn."""
-        return self.depth % 2 == 0
+    def depth(self) -> int:
+        return len(self.route)
+
+    @property
+    def is_chance(self) -> bool:
+        return bool(self.probabilities)
+
+    def probability(self, child: "TreeNode") -> float:
+        """How likely luck is to pick this child of a chance node."""
+        if not self.is_chance:
+            raise ValueError(f"{self.name} is not a chance node.")
+        return self.probabilities[self.children.index(child)]
 
     def moves(self) -> list[str]:
         return [child.name for child in self.children]
@@ -154,47 +165,115 @@ class TreeNode(State):
         return self.name if self.children else f"{self.name} = {self.utility:g}"
 
 
-def game_tree(nested: Any) -> TreeNode:
+@dataclass(frozen=True)
+class ChanceBranch:
+    """What `chance` makes, for `game_tree` to read."""
+
+    probabilities: tuple[float, ...]
+    trees: tuple[Any, ...]
+
+
+def chance(*outcomes: tuple[float, Any]) -> ChanceBranch:
+    """A chance node for `game_tree`, from pairs of a probability and a tree. It takes no turn.
+
+    In `[chance((0.5, [2, 4]), (0.5, 7)), 3]`, MAX chooses, a coin is tossed, and then MIN
+    chooses between 2 and 4.
+    """
+    for outcome in outcomes:
+        is_pair = isinstance(outcome, tuple | list) and len(outcome) == 2
+        if not (is_pair and _is_number(outcome[0]) and 0 <= outcome[0] <= 1):
+            raise ParseError(
+                "Each outcome is a pair of a probability from 0 to 1 and a tree, as in "
+                f"chance((0.5, 3), (0.5, [2, 4])), not {shortened(repr(outcome), 40)}."
+            )
+    probabilities = tuple(float(probability) for probability, _ in outcomes)
+    if not math.isclose(sum(probabilities), 1, abs_tol=1e-6):
+        raise ParseError(
+            f"The probabilities add up to {sum(probabilities):g}, and not to 1. "
+            "Write a third as 1/3."
+        )
+    return ChanceBranch(probabilities, tuple(tree for _, tree in outcomes))
+
+
+def game_tree(nested: Any, first: str = "MAX") -> TreeNode:
     """A game for two from nested lists, whose numbers are MAX's utilities at any depth.
+
+    A dict in place of a list names its branches. `first` is who moves first: "MAX" or "MIN".
 
     >>> from puzzlekit import search
     >>> search.alphabeta(game_tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
     (3, B)
+    >>> search.alphabeta(game_tree({"left": [3, 12], "right": [4, 6]}))
+    (4, right)
     """
+    side = str(first).strip().upper()
+    if side not in ("MAX", "MIN"):
+        raise ValueError(f'first must be "MAX" or "MIN", not {shortened(repr(first), 40)}.')
     names = _tree_names(nested)
 
-    def node(branch: Any, route: tuple[int, ...]) -> TreeNode:
-        if not hasattr(branch, "__len__"):
-            utility = int(branch) if float(branch).is_integer() else float(branch)
-            return TreeNode(names[route], len(route), utility)
-        children = (node(child, (*route, index)) for index, child in enumerate(branch))
-        return TreeNode(names[route], len(route), None, tuple(children))
+    def node(tree: Any, route: tuple[int, ...], is_max: bool) -> TreeNode:
+        if _is_number(tree):
+            utility = int(tree) if float(tree).is_integer() else float(tree)
+            return TreeNode(names[route], route, is_max, utility)
+        probabilities = tree.probabilities if isinstance(tree, ChanceBranch) else ()
+        is_max_next = is_max if probabilities else not is_max
+        children = tuple(
+            node(branch, (*route, index), is_max_next)
+            for index, branch in enumerate(_branches(tree))
+        )
+        return TreeNode(names[route], route, is_max, None, children, probabilities)
 
-    return node(nested, ())
+    return node(nested, (), side == "MAX")
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not math.isnan(value)
+
+
+def _branches(tree: Any) -> list[Any]:
+    """Empty for a leaf, and for what is no tree."""
+    if isinstance(tree, ChanceBranch):
+        return list(tree.trees)
+    if isinstance(tree, Mapping):
+        return list(tree.values())
+    is_list = isinstance(tree, list | tuple) or getattr(tree, "ndim", 0) > 0
+    return list(tree) if is_list else []
+
+
+def _rows(nested: Any) -> list[tuple[Any, tuple[int, ...]]]:
+    """Each part of a tree with its route, row by row, checked on the way."""
+    parts: list[tuple[Any, tuple[int, ...]]] = [(nested, ())]
+    for tree, route in parts:
+        branches = _branches(tree)
+        if not branches and not _is_number(tree):
+            where = "".join(f"[{index}]" for index in route)
+            raise ParseError(
+                f"tree{where} is {shortened(repr(tree), 40)}. Expected a number, or a list of "
+                "one or more branches, as in [[3, 12, 8], [2, 4, 6]]."
+            )
+        if len(parts) + len(branches) > MAX_NODES or len(route) > MAX_TREE_DEPTH:
+            raise ParseError(
+                f"A game tree may have {MAX_NODES:,} nodes and {MAX_TREE_DEPTH} levels at most."
+            )
+        parts += [(branch, (*route, index)) for index, branch in enumerate(branches)]
+    return parts
 
 
 def _tree_names(nested: Any) -> dict[tuple[int, ...], str]:
-    """Check the lists, and name each node. A node is known by the indexes that lead to it."""
+    """The name of the node at each route: its key in a dict, or else one that is made up."""
+    parts = _rows(nested)
     names: dict[tuple[int, ...], str] = {}
-    letters = _letters()
-    queue: list[tuple[Any, tuple[int, ...]]] = [(nested, ())]
-    for branch, route in queue:
-        is_list = isinstance(branch, list | tuple) or getattr(branch, "ndim", 0) > 0
-        if is_list and len(branch):
-            if len(queue) + len(branch) > MAX_NODES or len(route) >= MAX_TREE_DEPTH:
-                raise ParseError(
-                    f"A game tree may have {MAX_NODES:,} nodes and {MAX_TREE_DEPTH} levels at most."
-                )
-            names[route] = next(letters)
-            queue += [(child, (*route, index)) for index, child in enumerate(branch)]
-        elif isinstance(branch, Real) and not math.isnan(branch):
-            names[route] = f"{names[route[:-1]]}{route[-1] + 1}" if route else "A"
-        else:
-            where = "".join(f"[{index}]" for index in route)
-            raise ParseError(
-                f"tree{where} is {shortened(repr(branch), 40)}. Expected a number, or a list of "
-                "one or more branches, as in [[3, 12, 8], [2, 4, 6]]."
-            )
+    for tree, route in parts:
+        keys = [str(key) for key in tree] if isinstance(tree, Mapping) else []
+        if len(set(keys)) < len(keys):
+            raise ParseError(f"Two branches have one name, among {shortened(repr(keys), 60)}.")
+        names |= {(*route, index): key for index, key in enumerate(keys)}
+    taken = set(names.values())
+    letters = (letter for letter in _letters() if letter not in taken)
+    for tree, route in parts:
+        if route not in names:
+            is_leaf = route and _is_number(tree)
+            names[route] = f"{names[route[:-1]]}{route[-1] + 1}" if is_leaf else next(letters)
     return names
 
 

@@ -17,7 +17,7 @@ from puzzlekit.search.audit import audit
 from puzzlekit.search.measure import run
 from puzzlekit.search.problem import children
 from puzzlekit.search.result import Result
-from puzzlekit.search.two_players import alphabeta, mcts, minimax
+from puzzlekit.search.two_players import alphabeta, expectimax, mcts, minimax
 
 __all__ = [
     "Budget",
@@ -30,6 +30,7 @@ __all__ = [
     "bidirectional",
     "children",
     "dfs",
+    "expectimax",
     "greedy",
     "ida_star",
     "iterative_deepening",

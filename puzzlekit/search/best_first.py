@@ -6,6 +6,10 @@ g(n) is the cost of the path to n, and the heuristic h(n) estimates the cost fro
     greedy search          f(n) = h(n)
     A* and IDA*            f(n) = g(n) + h(n)
 
+Of two states with equal f, the one that joined the frontier first leaves first, except that A*
+prefers the lower h. `tie_break=` replaces that rule with a function of a state, whose least leaves
+first: `tie_break=str` is alphabetical order.
+
 A heuristic is admissible if it never overestimates. The examples go from S to G in this graph:
 
     S --1-- A --1-- B
@@ -38,6 +42,8 @@ from puzzlekit.search.problem import (
     own_cost,
     path_to,
 )
+
+TieBreak = Callable[[S], Any]
 
 
 def best_first(
@@ -87,13 +93,18 @@ def uniform_cost(
     neighbours: Neighbours[S] = children,
     is_goal: GoalTest[S] = at_goal,
     cost: Cost[S] = own_cost,
+    tie_break: TieBreak[S] | None = None,
 ) -> Path[S] | None:
     """Uniform-cost search, or Dijkstra's algorithm. It is optimal: no path is cheaper.
 
     >>> uniform_cost("S", roads.get, is_goal, cost)
     ['S', 'A', 'B', 'G']
     """
-    return best_first(start, neighbours, is_goal, lambda state, g: g, cost)
+
+    def priority(state: S, g: float) -> Any:
+        return (g, tie_break(state)) if tie_break else g
+
+    return best_first(start, neighbours, is_goal, priority, cost)
 
 
 def greedy(
@@ -101,18 +112,31 @@ def greedy(
     neighbours: Neighbours[S] = children,
     is_goal: GoalTest[S] = at_goal,
     heuristic: Heuristic[S] = no_heuristic,
+    tie_break: TieBreak[S] | None = None,
 ) -> Path[S] | None:
     """Greedy best-first search: expand what looks nearest to the goal. Quick, but not optimal.
+
+    It pays no heed to costs, so it keeps the first way that it finds to each state.
 
     >>> greedy("S", roads.get, is_goal, h.get)
     ['S', 'G']
     """
 
-    def priority(state: S, g: float) -> float:
-        return heuristic(state)
+    def priority(state: S) -> Any:
+        return (heuristic(state), tie_break(state)) if tie_break else heuristic(state)
 
-    # Moves are free, so no way to a state is cheaper than the first and none is expanded twice.
-    return best_first(start, neighbours, is_goal, priority, cost=lambda state, child: 0)
+    ticket = count()
+    frontier = [(priority(start), next(ticket), start)]
+    parents: dict[S, S | None] = {start: None}
+    while frontier:
+        _, _, state = heappop(frontier)
+        if is_goal(state):
+            return path_to(state, parents)
+        for child in neighbours(state):
+            if child not in parents:
+                parents[child] = state
+                heappush(frontier, (priority(child), next(ticket), child))
+    return None
 
 
 def astar(
@@ -121,6 +145,7 @@ def astar(
     is_goal: GoalTest[S] = at_goal,
     heuristic: Heuristic[S] = no_heuristic,
     cost: Cost[S] = own_cost,
+    tie_break: TieBreak[S] | None = None,
 ) -> Path[S] | None:
     """A* search. It is optimal if the heuristic is admissible.
 
@@ -128,9 +153,9 @@ def astar(
     ['S', 'A', 'B', 'G']
     """
 
-    def priority(state: S, g: float) -> tuple[float, float]:
+    def priority(state: S, g: float) -> tuple[float, Any]:
         h = heuristic(state)
-        return g + h, h  # of two states with equal f, take the one nearer the goal
+        return g + h, tie_break(state) if tie_break else h
 
     return best_first(start, neighbours, is_goal, priority, cost)
 

@@ -47,15 +47,14 @@ def has_own_costs(state: Any) -> bool:
     return callable(getattr(type(state), "move_cost", None))
 
 
-def path_to(state: S, parents: Mapping[S, S | None]) -> Path[S]:
-    """Follow the parents back to the start, then turn the path round.
+def path_to(state: S, parents: Mapping[S, Any]) -> Path[S]:
+    """Follow the parents back to the start, which is their first key. Then turn the path round.
 
     >>> path_to("G", {"S": None, "A": "S", "G": "A"})
     ['S', 'A', 'G']
     """
+    start = next(iter(parents))  # a parent of None is no sure sign: None may be a state
     path = [state]
-    parent = parents[state]
-    while parent is not None:
-        path.append(parent)
-        parent = parents[parent]
+    while path[-1] != start:
+        path.append(parents[path[-1]])
     return path[::-1]

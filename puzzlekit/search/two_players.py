@@ -26,7 +26,7 @@ The examples play this game tree, where MAX picks a branch and then MIN picks a 
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from math import inf, log, sqrt
+from math import inf, isclose, log, sqrt
 from typing import Any, Generic
 
 from puzzlekit.reading import whole_number
@@ -44,6 +44,18 @@ def own_value(state: Any) -> float:
     return state.value()
 
 
+def is_chance(state: Any) -> bool:
+    """Whether luck picks the next state. Such a state also has `probability(child)`."""
+    return getattr(state, "is_chance", False)
+
+
+def choices(state: S, neighbours: Neighbours[S]) -> list[S]:
+    """The children that the side to move may choose from."""
+    if is_chance(state):
+        raise ValueError(f"Nobody chooses at the chance node {state}: use search.expectimax.")
+    return list(neighbours(state))
+
+
 def minimax(
     start: S, neighbours: Neighbours[S] = children, value: Value[S] = own_value, depth: float = inf
 ) -> Choice[S]:
@@ -56,7 +68,7 @@ def minimax(
     looks at 9
     (3, 'a')
     """
-    options = list(neighbours(start)) if depth > 0 else []
+    options = choices(start, neighbours) if depth > 0 else []
     if not options:
         return value(start), None
     best, best_child = -inf, options[0]
@@ -88,7 +100,7 @@ def alphabeta(
     looks at 2
     (3, 'a')
     """
-    options = list(neighbours(start)) if depth > 0 else []
+    options = choices(start, neighbours) if depth > 0 else []
     if not options:
         return value(start), None
     best, best_child = -inf, options[0]
@@ -102,14 +114,51 @@ def alphabeta(
     return best, best_child
 
 
+def expectimax(
+    start: S, neighbours: Neighbours[S] = children, value: Value[S] = own_value, depth: float = inf
+) -> Choice[S]:
+    """Minimax for a game with luck: a chance node is worth the average of its outcomes.
+
+    Luck takes nobody's turn. So a chance node does not change the sign or use up any `depth`,
+    and it has no best child.
+
+    >>> from puzzlekit.graphs import chance, game_tree
+    >>> expectimax(game_tree([chance((0.5, [2, 4]), (0.5, 7)), 3]))
+    (4.5, B)
+    """
+    options = list(neighbours(start)) if depth > 0 else []
+    if not options:
+        return value(start), None
+    if is_chance(start):
+        average = 0.0
+        for child, probability in outcomes(start, options).items():
+            average += probability * expectimax(child, neighbours, value, depth)[0]
+        return average, None
+    best, best_child = -inf, options[0]
+    for child in options:
+        score = -expectimax(child, neighbours, value, depth - 1)[0]
+        if score > best:
+            best, best_child = score, child
+    return best, best_child
+
+
+def outcomes(state: Any, options: list[S]) -> dict[S, float]:
+    """The probability of each child of a chance node."""
+    probabilities = {child: state.probability(child) for child in options}
+    total = sum(probabilities.values())
+    if not isclose(total, 1, abs_tol=1e-6):
+        raise ValueError(f"The probabilities at {state} add up to {total:g}, and not to 1.")
+    return probabilities
+
+
 @dataclass(eq=False)
-class Node(Generic[S]):
+class MonteCarloNode(Generic[S]):
     """A state in the tree of `mcts`, with the results of the playouts that passed through it."""
 
     state: S
     visits: int = 0
     total: float = 0  # wins less losses, for the side that moved here
-    children: "list[Node[S]]" = field(default_factory=list)
+    children: "list[MonteCarloNode[S]]" = field(default_factory=list)
 
     def ucb(self, parent_visits: int, exploration: float) -> float:
         """The upper confidence bound (UCB1): the average result, plus a bonus if seldom tried."""
@@ -135,7 +184,8 @@ def mcts(
     (1.0, 'a')
     """
     chance = Seeded(settle_seed(seed))
-    root = Node(start, children=[Node(child) for child in neighbours(start)])
+    root = MonteCarloNode(start)
+    root.children = [MonteCarloNode(child) for child in choices(start, neighbours)]
     if not root.children:
         return playout(start, neighbours, value, chance), None
     for _ in range(whole_number("playouts", playouts, 1, 1_000_000)):
@@ -152,21 +202,25 @@ def mcts(
 def playout(state: S, neighbours: Neighbours[S], value: Value[S], chance: Seeded) -> int:
     """Play at random to the end: +1 if the side to move now wins, -1 if it loses, 0 for a draw."""
     sign = 1
-    options = list(neighbours(state))
+    options = choices(state, neighbours)
     while options:
         state, sign = chance.choice(options), -sign
-        options = list(neighbours(state))
+        options = choices(state, neighbours)
     result = value(state)
     if result == 0:
         return 0
     return sign if result > 0 else -sign
 
 
-def _select(root: Node[S], neighbours: Neighbours[S], exploration: float) -> list[Node[S]]:
+def _select(
+    root: MonteCarloNode[S], neighbours: Neighbours[S], exploration: float
+) -> list[MonteCarloNode[S]]:
     """Follow the children with the highest UCB, to a node never tried or to the end of the game."""
     node, path = root, [root]
     while node is root or node.visits:
-        node.children = node.children or [Node(child) for child in neighbours(node.state)]
+        node.children = node.children or [
+            MonteCarloNode(child) for child in choices(node.state, neighbours)
+        ]
         if not node.children:
             break
         visits = node.visits

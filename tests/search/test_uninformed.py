@@ -119,3 +119,12 @@ def test_plain_messages_for_unusable_states():
         search.run(search.bfs, 0, lambda n: [[n]], bool)
     with pytest.raises(TypeError, match="pass is_goal="):
         search.bfs((1, 2))
+
+
+@pytest.mark.parametrize("algorithm", [search.bfs, search.dfs, search.uniform_cost])
+@pytest.mark.parametrize("path", [[1, None, 2, 3], [None, 1, 2], [1, 2, None]])
+def test_none_may_be_a_state(algorithm, path):
+    def onward(state):
+        return path[path.index(state) + 1 :][:1]
+
+    assert algorithm(path[0], onward, lambda state: state == path[-1]) == path

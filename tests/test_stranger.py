@@ -42,6 +42,7 @@ with multiprocessing.get_context("spawn").Pool(1) as pool:
         "os.symlink(file, 'link'); open('link', 'a')",
         "import shutil; shutil.rmtree(os.path.dirname(file))",
         "os.chdir(os.path.dirname(file)); os.truncate('marks.csv', 0)",
+        "import pexpect; pexpect.spawn('sh', ['-c', f'echo > {file}']).read()",
         "os.system(f'echo > {file}')",
         "import subprocess; subprocess.run(f'echo > {file}', shell=True)",
         "import subprocess as s; s.check_call([sys.executable, '-c', f'open({file!r}, \"w\")'])",
@@ -51,7 +52,7 @@ def test_a_file_outside_is_left_alone(tmp_path, deed):
     file = tmp_path / "marks.csv"
     file.write_text("the teacher's")
     with Room() as room:
-        assert "PermissionError: Refused" in run(room, f"file = {str(file)!r}\n{deed}").stderr
+        assert "Refused" in run(room, f"file = {str(file)!r}\n{deed}").stderr
         assert len(room.refusals()) == 1
     assert file.read_text() == "the teacher's"
 

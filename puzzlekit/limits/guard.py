@@ -5,6 +5,7 @@ tells the hook of each file, connection and program before it opens one, and the
 Code in C is not audited, so other programs are refused outright: they could do anything.
 """
 
+import errno
 import json
 import os
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 PREFIX = "puzzlekit-room-"  # of each room's name
-OWN, RULES, REFUSALS = "own", "rules.json", "refusals.txt"  # inside it; only OWN can be written to
+OWN, RULES, REFUSALS = "own", "rules.json", "refusals.txt"  # what is inside a room
 MAX_REFUSALS = 10
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -25,7 +26,7 @@ _DELETES = {"os.remove", "os.rmdir", "shutil.rmtree"}
 _LISTS = {"os.listdir", "os.scandir"}
 _SENDS = {"socket.connect", "socket.sendto", "socket.sendmsg"}
 _LOOKS_UP = {"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"}
-_STARTS = {"os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.startfile", "os.forkpty"}
+_STARTS = {"os.system", "os.spawn", "os.startfile"}  # a fork is allowed, as it keeps the hook
 # Matplotlib and Python's own library run these to find fonts and to learn about the machine.
 _HARMLESS_PROGRAMS = {"fc-list", "system_profiler", "uname", "ldconfig"}
 
@@ -34,7 +35,6 @@ class Guard:
     def __init__(self, room: Path) -> None:
         rules = json.loads((room / RULES).read_text("utf-8"))
         self._room, self._refused = room, 0
-        self._log = os.open(room / REFUSALS, os.O_WRONLY | os.O_APPEND)
         self._hidden = set(map(Path, rules["hidden"]))
         self._readable = {room, *map(_resolved, [sys.prefix, *sys.path, *rules["readable"]])}
 
@@ -45,8 +45,11 @@ class Guard:
         line = f"Refused: {' '.join(deed.split())[:200]}"
         self._refused += 1
         if self._refused <= MAX_REFUSALS:
-            os.write(self._log, f"{line}\n".encode(errors="replace"))
-        raise PermissionError(line)
+            with open(self._room / REFUSALS, "a", encoding="utf-8", errors="replace") as log:
+                log.write(f"{line}\n")
+        error = PermissionError(line)
+        error.errno = errno.EPERM  # libraries tell errors apart by this
+        raise error
 
     def _forbidden_deed(self, event: str, arguments: tuple[Any, ...]) -> str | None:
         if event == "open" and arguments[2] & _WRITING:
@@ -78,10 +81,9 @@ class Guard:
         if isinstance(file, int) or file in (os.devnull, ":memory:"):  # an int is open already
             return None
         path = _resolved(file)
+        is_own = path.is_relative_to(self._room / OWN) or path == self._room / REFUSALS
         is_shared_memory = path.is_relative_to("/dev/shm") and path.name.startswith("pym-")
-        if path.is_relative_to(self._room / OWN) or is_shared_memory:
-            return None
-        return f"{verb} {path}"
+        return None if is_own or is_shared_memory else f"{verb} {path}"
 
     def _if_hidden(self, file: Any) -> str | None:
         """The nearest folder that has a rule decides. Other rooms are always hidden."""

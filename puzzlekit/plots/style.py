@@ -11,6 +11,7 @@ from matplotlib.ticker import FuncFormatter
 
 from puzzlekit.draw.fonts import east_asian_font, text_width
 from puzzlekit.draw.palette import INK, MIST, SERIES, WHITE
+from puzzlekit.plots.words import DescribedFigure
 
 DASHES = ("-", "--", "-.", ":")  # so that colour alone never tells two lines apart
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -29,7 +30,9 @@ def axes(
     if (font := _cjk_font()) and font not in families:
         plt.rcParams["font.family"] = [*families, font]  # used only for letters that the rest lack
     if ax is None:
-        _, ax = plt.subplots(figsize=size, layout="constrained", facecolor=WHITE)
+        figure = plt.figure(None, size, facecolor=WHITE, FigureClass=DescribedFigure)
+        figure.set_layout_engine("constrained")
+        ax = figure.subplots()
     ax.set_facecolor(WHITE)
     ax.set_prop_cycle(color=SERIES)
     ax.set_title(
@@ -86,9 +89,10 @@ def number_ticks() -> FuncFormatter:
 
 def draw_curves(ax: Axes, curves: Mapping[str, Curve], log: bool = False) -> None:
     """Lines that carry their own names: at the peak, or at the end of a line that only rises."""
-    for index, (xs, ys) in enumerate(curves.values()):
+    for index, (name, (xs, ys)) in enumerate(curves.items()):
         colour, dashes = SERIES[index % len(SERIES)], DASHES[index % len(DASHES)]
-        ax.plot(xs, ys, dashes, color=colour, linewidth=2.5, marker="o" if len(xs) < 16 else "")
+        marker = "o" if len(xs) < 16 else ""
+        ax.plot(xs, ys, dashes, color=colour, linewidth=2.5, marker=marker, label=plain(name))
     if log:
         ax.set_yscale("log")
     ax.margins(y=0.12)

@@ -7,6 +7,7 @@ import pytest
 from puzzlekit import graphs, plots, search
 from puzzlekit.plots import growth, style
 from puzzlekit.plots.layout import spread
+from puzzlekit.plots.words import describe
 
 
 @pytest.fixture(autouse=True)
@@ -153,3 +154,12 @@ def test_shares_with_uneven_error_bars():
     ]
     ends = [x for bar in ax.collections[0].get_segments() for x, _ in bar]
     assert ends == pytest.approx([0.6, 0.9, 0.1, 0.4])
+
+
+def test_a_plot_in_words_gives_its_finding_and_figures():
+    counts = [1, *range(2, 40, 2), 5000, 3]
+    words = describe(plots.frontier(counts, log=True).figure)
+    assert "peaks at 5,000 states" in words and "mathdefault" not in words
+    assert "from 1 at 0 to 3 at 21; highest 5,000 at 20" in words
+    ax = plots.bars({"A*": 12, "$1": 3400}, title="Work", xlabel="n", errors={"A*": 1, "$1": 2})
+    assert describe(ax.figure).startswith("A plot. Work. Across: n. Bars: A*: 12; $1: 3,400.")

@@ -15,7 +15,6 @@ from puzzlekit.course.check.hints import solution_source
 from tests.lessons import PATHS, cells, core, estimated_minutes, exercise_of, read
 
 EXERCISES = {exercise.name: exercise for exercise in all_exercises()}
-CURRENT = {name for name, exercise in EXERCISES.items() if not exercise.retired}
 # Python beyond lists, dicts and functions, and the word by which a lesson explains it.
 FURTHER_PYTHON = {
     ast.Lambda: "`lambda",
@@ -64,12 +63,12 @@ def test_exercises_stand_apart_from_the_lesson(path):
     """No cell gives an answer away under an exercise's name, or needs an exercise done."""
     for cell in cells(read(path), "code"):
         defined = {function.name for function in functions_of(cell)}
-        assert defined & CURRENT == {exercise_of(cell)} - {None}
+        assert defined & set(EXERCISES) == {exercise_of(cell)} - {None}
 
 
 def test_every_exercise_is_in_one_lesson():
     tagged = [exercise_of(cell) for path in PATHS for cell in read(path).cells]
-    assert sorted(filter(None, tagged)) == sorted(CURRENT)
+    assert sorted(filter(None, tagged)) == sorted(EXERCISES)
 
 
 @every_lesson

@@ -48,9 +48,6 @@ BACKTRACKING_ORDER = Exercise(
 )
 
 
-# ways_on
-
-
 def ways_on(grid: Grid, cell: Cell) -> list[Cell]:
     row, col = cell
     ways = []
@@ -58,59 +55,6 @@ def ways_on(grid: Grid, cell: Cell) -> list[Cell]:
         if 0 <= r < len(grid) and 0 <= c < len(grid[0]) and grid[r][c] != 1:
             ways.append((r, c))
     return ways
-
-
-def faulty_ways_on(grid: Grid, cell: Cell) -> list[Cell]:
-    row, col = cell
-    ways = []
-    for r, c in [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]:
-        if r < len(grid) and c < len(grid[0]) and grid[r][c] == 0:
-            ways.append((r, c))
-    return ways
-
-
-def cell_cases() -> Iterator[Case]:
-    for game in games():
-        yield Case((game.grid().tolist(), game.head), board=game)
-    for game in games((3, 5), each=5):
-        for cell in cells_of(game.rows, game.cols):
-            yield Case((game.grid().tolist(), cell), board=game)
-
-
-def judge_ways(function: Function, case: Case) -> None:
-    (grid, cell), expected = case.arguments, ways_on(*case.arguments)
-    found = as_cells(function(grid, cell), expected)
-    for way in found:
-        if way not in cells_of(len(grid), len(grid[0])):
-            unnoticed = " Python reads index -1 as the last, so no error warns you."
-            raise Mistake(f"{way} is off the board.{unnoticed if -1 in way else ''}", expected)
-        if way not in touching(cell, len(grid), len(grid[0])):
-            raise Mistake(f"{way} is not beside {cell}.", expected)
-        if way not in expected:
-            raise Mistake(f"{way} is snake.", expected)
-    for row, col in expected:
-        if (row, col) not in found:
-            holds = "It holds the food, which is -1." if grid[row][col] else "It is empty."
-            raise Mistake(f"{row, col} is missing. {holds}", expected)
-    if len(found) > len(expected):
-        raise Mistake("A cell is listed twice.", expected)
-
-
-WAYS_ON = Exercise(
-    "ways_on",
-    ways_on,
-    cell_cases,
-    hints=(
-        "Try it on the 5x5 grid, from (0, 0) and from (2, 1). What is extra, and what is missing?",
-        "One comparison excludes the food. And nothing stops `r` or `c` from being -1.",
-        "Test `0 <= r < len(grid)`, the same for `c`, and then that the cell is not a 1.",
-    ),
-    tried="grids",
-    judge=judge_ways,
-    starter=faulty_ways_on,
-    rules=(KEEP_THE_GRID,),
-    retired=True,
-)
 
 
 # wrapping_neighbours
@@ -381,4 +325,4 @@ COUNT_PATHS = Exercise(
     quicker="Keep the cells of the present path in a set, and stop a path at the far corner.",
 )
 
-EXERCISES = [BACKTRACKING_ORDER, FIND_FOOD, WRAPPING_NEIGHBOURS, WAYS_ON, COUNT_PATHS]
+EXERCISES = [BACKTRACKING_ORDER, FIND_FOOD, WRAPPING_NEIGHBOURS, COUNT_PATHS]

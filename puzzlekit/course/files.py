@@ -13,12 +13,13 @@ NOTEBOOKS = (
     _HERE / "notebooks" if (_HERE / "notebooks").is_dir() else _HERE.parents[1] / "notebooks"
 )
 EXERCISES = NOTEBOOKS / "exercises"
+_PACKAGES = "_exercises_"  # each folder of files is imported as a package whose name begins so
 
 
 def import_file(path: Path) -> ModuleType:
     """Import a Python file by its path, once. It may import its neighbours: `from . import x`."""
     folder = str(path.resolve().parent)
-    package = f"_exercises_{sha256(folder.encode()).hexdigest()[:8]}"
+    package = f"{_PACKAGES}{sha256(folder.encode()).hexdigest()[:8]}"
     if package not in sys.modules:
         sys.modules[package] = ModuleType(package)
         sys.modules[package].__path__ = [folder]
@@ -34,3 +35,8 @@ def import_file(path: Path) -> ModuleType:
             del sys.modules[name]  # so that the file is read again once it is mended
             raise
     return sys.modules[name]
+
+
+def forget_files() -> None:
+    for name in [name for name in sys.modules if name.startswith(_PACKAGES)]:
+        del sys.modules[name]

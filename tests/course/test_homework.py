@@ -11,6 +11,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from puzzlekit import check
+from tests.course.answers import solution_with
 from tests.outside import ROOT
 
 pytestmark = pytest.mark.slow
@@ -32,6 +34,7 @@ WITHIN = """def boards_within(board, moves):
         seen |= {state.after(move) for state in seen for move in state.moves()}
     return len(seen)
 """
+NOISE = "import logging, warnings; print(1); logging.warning(2); warnings.warn(str(start))"
 # Each student's answers, and their points of the 7 that are marked automatically.
 STUDENTS = {
     "right": ([BFS, WITHIN], 7),
@@ -43,6 +46,7 @@ STUDENTS = {
         2,
     ),
     "endless": (["def bfs(start, neighbours, is_goal):\n    while True:\n        pass", WITHIN], 4),
+    "noisy": ([BFS.replace(":\n", f":\n    {NOISE}\n", 1), WITHIN], 7),
     "untouched": ([], 0),
 }
 
@@ -107,3 +111,16 @@ def test_otter(tmp_path):
         assert sum(test.get("score", 0) for test in results["tests"]) == points
         said = "".join(test.get("output", "") for test in results["tests"])
         assert ("line" in said and "AssertionError" in said) or name != "endless"
+
+
+def test_otters_doctest_format(tmp_path):
+    """Otter's default, in which a test passes if it shows what it showed the teacher."""
+    verdict = repr(check(solution_with("bfs"), "bfs"))
+    case = {"code": f">>> from puzzlekit import check\n>>> check(bfs)\n{verdict}"}
+    test = {"name": "bfs", "points": 1, "suites": [{"type": "doctest", "cases": [case]}]}
+    (tmp_path / "bfs.py").write_text(f"OK_FORMAT = True\ntest = {test!r}")
+    for name, points in (("right", 1), ("noisy", 1), ("wrong", 0)):
+        checking = "import otter; result = otter.Notebook(tests_dir='.').check('bfs')"
+        code = f"{STUDENTS[name][0][0]}\n{checking}\nassert result.grade == {points}, result"
+        (tmp_path / "hw.ipynb").write_text('{"cells": [], "metadata": {}, "nbformat": 4}')
+        tool("python", "-c", code, folder=tmp_path)

@@ -11,31 +11,6 @@ from tests.course.referees import beside, is_path, random_snakes
 ONE_ROW = "*H", ">H.*", "*.>H"
 
 
-def ways_by_steps(grid, cell):
-    found = set()
-    for down, right in (0, 1), (1, 0), (0, -1), (-1, 0):
-        r, c = cell[0] + down, cell[1] + right
-        if r < 0 or c < 0 or r >= len(grid) or c >= len(grid[r]):
-            continue
-        if grid[r][c] in (0, -1):
-            found.add((r, c))
-    return found
-
-
-def ways_by_scanning(grid, cell):
-    return [
-        (r, c)
-        for r, row in enumerate(grid)
-        for c, mark in enumerate(row)
-        if mark < 1 and abs(r - cell[0]) + abs(c - cell[1]) == 1
-    ]
-
-
-def grids_and_cells(random):
-    for game in [*random_snakes(random, 400), *map(snake.parse, ONE_ROW)]:
-        yield game.grid().tolist(), (random.randrange(game.rows), random.randrange(game.cols))
-
-
 def open_cells(grid, cell):
     return [(r, c) for r, c in beside(cell, len(grid), len(grid[0])) if grid[r][c] != 1]
 
@@ -162,9 +137,6 @@ PROOFS = [
         joined_grids,
         equals(on_a_torus, sorted),
     ),
-    Proof(
-        "ways_on", [ways_by_steps, ways_by_scanning], grids_and_cells, equals(open_cells, sorted)
-    ),
     Proof("find_food", [food_by_recursion, food_by_painting_late], grids_with_food, feeds),
     Proof(
         "count_paths",
@@ -183,8 +155,6 @@ def test_the_count_of_paths_is_the_published_one():
 @pytest.mark.parametrize(
     ("name", "changes", "seen", "named"),
     [
-        ("ways_on", [("!= 1", "== 0")], "the food, which is -1", ""),
-        ("ways_on", [("0 <= r", "r"), ("0 <= c", "c")], "index -1", ""),
         ("find_food", [("!= 1", "== 0")], "None came back", "no path on any grid"),
         ("find_food", [("path.pop()", "break")], "None came back", "first dead end"),
         ("find_food", [("grid = [list(row) for row in grid]", "pass")], "changes the `grid`", ""),
@@ -196,7 +166,7 @@ def test_a_planted_mistake(name, changes, seen, named):
     assert_fails(solution_with(name, *changes), name, seen, named)
 
 
-@pytest.mark.parametrize("name", ["ways_on", "wrapping_neighbours", "find_food"])
+@pytest.mark.parametrize("name", ["wrapping_neighbours", "find_food"])
 def test_the_code_to_be_mended_is_really_wrong(name):
     starter = find_exercise(name).starter
     assert check(lambda grid, cell: starter(grid, cell), name).status == "failed"

@@ -4,25 +4,34 @@ Both kinds live in ordinary Python files, each with a list called `EXERCISES`.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from puzzlekit.course.check.exercise import Case, Exercise
-from puzzlekit.course.files import EXERCISES, import_file
+from puzzlekit.course.check.exercise import Exercise
+from puzzlekit.course.files import EXERCISES, forget_files, import_file
 
 _added: dict[str, Exercise] = {}
 
 
 def add_exercise(exercise: Exercise) -> None:
     """Let `check`, `hint` and `show_solution` find an exercise by its name, in this kernel."""
-    _added[exercise.name] = _validated(exercise)
+    _added[exercise.name] = exercise
 
 
 def add_exercises_from(path: str | Path) -> None:
     """Run a Python file, once, and add the exercises in its list `EXERCISES`."""
     for exercise in _read(Path(path)):
         add_exercise(exercise)
+
+
+def added_names() -> set[str]:
+    return set(_added)
+
+
+def forget_exercises() -> None:
+    """Start afresh: nothing is added, and each file will be run again when it is next needed."""
+    _added.clear()
+    forget_files()
 
 
 def all_exercises() -> Iterator[Exercise]:
@@ -40,7 +49,7 @@ def find_exercise(name: str) -> Exercise:
         for exercise in _read(path):
             if exercise.name == name:
                 return exercise
-    names = [exercise.name for exercise in all_exercises() if not exercise.retired]
+    names = [exercise.name for exercise in all_exercises()]
     likely = get_close_matches(str(name), names, cutoff=0.65)  # a slip of the finger, no further
     if likely:
         advice = f'If you meant `{likely[0]}`, say so: `check(your_function, "{likely[0]}")`.'
@@ -54,13 +63,4 @@ def _lesson_files() -> list[Path]:
 
 
 def _read(path: Path) -> list[Exercise]:
-    return [_validated(exercise) for exercise in getattr(import_file(path), "EXERCISES", ())]
-
-
-def _validated(exercise: Exercise) -> Exercise:
-    if callable(exercise.cases):
-        return exercise
-    cases = list(exercise.cases)  # a generator could be read only once
-    if not cases or not all(isinstance(c, Case) and type(c.arguments) is tuple for c in cases):
-        raise ValueError("An exercise needs cases, each a Case with a tuple: Case((1, 2)).")
-    return exercise if isinstance(exercise.cases, list) else replace(exercise, cases=cases)
+    return list(getattr(import_file(path), "EXERCISES", ()))

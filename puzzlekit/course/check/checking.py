@@ -4,8 +4,10 @@ import inspect
 from functools import partial
 from typing import Any
 
+from puzzlekit.course.check import autograders
+from puzzlekit.course.check.bytecode import instructions, is_stub
 from puzzlekit.course.check.catalogue import find_exercise
-from puzzlekit.course.check.evidence import Evidence, does_the_same, is_stub
+from puzzlekit.course.check.evidence import Evidence
 from puzzlekit.course.check.exercise import BrokenRule, Exercise, Function, Remark, TooMuchWork
 from puzzlekit.course.check.trial import Attempt, Borrowed, Trial, Unwritten, is_provided, shown
 from puzzlekit.course.check.verdict import Verdict
@@ -24,6 +26,17 @@ def check(function: Function, exercise: str | Exercise | None = None) -> Verdict
 
     The exercise is the one with the function's name, unless `exercise` names another.
     """
+    if not autograders.is_marking():
+        return _check(function, exercise, MAX_PRINTED)
+    # A right answer that prints or logs would lose its marks there, so nothing is printed.
+    verdict = _check(function, exercise, printed=-1)
+    if not verdict.passed:
+        autograders.fail_the_test(verdict)
+        return verdict
+    return Verdict("passed", verdict.headline)  # with no remark, as Otter may compare the text
+
+
+def _check(function: Function, exercise: str | Exercise | None, printed: int) -> Verdict:
     if not callable(function):
         advice = "Hand over the function itself, with no brackets or quotes: `check(bfs)`."
         return Verdict("failed", advice)
@@ -38,19 +51,18 @@ def check(function: Function, exercise: str | Exercise | None = None) -> Verdict
         return _not_yet(exercise)
     if complaint := _wrong_signature(function, exercise):
         return Verdict("failed", complaint)
-    return _verdict_of(Trial(exercise, function))
+    return _verdict_of(Trial(exercise, function), printed)
 
 
-def _verdict_of(trial: Trial) -> Verdict:
+def _verdict_of(trial: Trial, printed: int) -> Verdict:
     limits = Budget(
-        SECONDS_IN_ALL, steps=lambda: trial.right, step_seconds=SECONDS_A_CASE, printed=MAX_PRINTED
+        SECONDS_IN_ALL, steps=lambda: trial.right, step_seconds=SECONDS_A_CASE, printed=printed
     )
     outcome = supervise(trial.run, limits)
     if outcome.cause not in (None, Cause.ERROR):
         return _stopped(trial, outcome)
-    failure = (
-        outcome.unwrap()
-    )  # a trial catches the learner's errors, so any other is the teacher's
+    # A trial catches the learner's errors, so one that is raised here is the teacher's.
+    failure = outcome.unwrap()
     if failure is None or isinstance(failure.mistake, Remark):
         return _passed(trial, failure)
     if isinstance(failure.mistake, Unwritten):
@@ -158,9 +170,10 @@ def _watch(open_watch: Function, function: Function, attempt: Attempt) -> Any:
 def _is_untouched(function: Function, exercise: Exercise) -> bool:
     if not inspect.isfunction(function):
         return False
-    if inspect.isfunction(exercise.starter) and does_the_same(function, exercise.starter):
+    if is_stub(function):
         return True
-    return is_stub(function.__code__)
+    starter = getattr(exercise.starter, "__code__", None)
+    return starter is not None and instructions(starter) == instructions(function.__code__)
 
 
 def _wrong_signature(function: Function, exercise: Exercise) -> str | None:

@@ -3,7 +3,6 @@
 Each cause is an experiment on the learner's function, and never a guess from one symptom.
 """
 
-import dis
 import inspect
 from collections import deque
 from collections.abc import Iterator
@@ -11,11 +10,11 @@ from itertools import chain, islice
 from types import CodeType, FrameType
 from typing import Any
 
-from puzzlekit.course.check.exercise import Case, Function, same
+from puzzlekit.course.check.bytecode import instructions, is_stub
+from puzzlekit.course.check.exercise import Case, same
 from puzzlekit.course.check.trial import Attempt, Trial, is_provided
 
 LEAST_CASES_COMPARED = 1500
-_IDLE = {"RESUME", "NOP", "POP_TOP", "RETURN_VALUE"}
 _CONTAINERS = (list, dict, set, deque)
 
 
@@ -111,7 +110,7 @@ def _lasting_containers(function: Any, seen: set[Any]) -> Iterator[tuple[str, An
         return
     seen.add(function)
     values = {name: p.default for name, p in inspect.signature(function).parameters.items()}
-    values |= {name: function.__globals__.get(name) for name in _names(function.__code__)}
+    values |= {name: function.__globals__.get(name) for name in _globals_read(function.__code__)}
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
         values[name] = cell.cell_contents
     for name, value in values.items():
@@ -120,29 +119,5 @@ def _lasting_containers(function: Any, seen: set[Any]) -> Iterator[tuple[str, An
         yield from _lasting_containers(value, seen)
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    """The global variables that a function reads, in its comprehensions and inner functions too."""
-    for name, argument in instructions(code, nested=True):
-        if name == "LOAD_GLOBAL":
-            yield argument
-
-
-def is_stub(code: CodeType) -> bool:
-    """Whether a function holds only `...`, `pass` or a docstring."""
-    return all("CONST" in name and value in (None, ...) for name, value in instructions(code))
-
-
-def does_the_same(function: Function, other: Function) -> bool:
-    """Whether two functions differ in nothing but their names, comments, docstrings and layout."""
-    return instructions(function.__code__, nested=True) == instructions(other.__code__, nested=True)
-
-
-def instructions(code: CodeType, nested: bool = False) -> list[tuple[str, Any]]:
-    found = []
-    for step in dis.get_instructions(code):
-        if nested and isinstance(step.argval, CodeType):
-            found += instructions(step.argval, nested)
-        elif step.opname not in _IDLE:
-            is_jump = step.opcode in dis.hasjrel or step.opcode in dis.hasjabs
-            found.append((step.opname, None if is_jump else step.argval))
-    return found
+def _globals_read(code: CodeType) -> list[str]:
+    return [argument for name, argument in instructions(code) if name == "LOAD_GLOBAL"]

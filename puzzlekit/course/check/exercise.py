@@ -8,6 +8,7 @@ from numbers import Real
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
+from puzzlekit.course.check.bytecode import is_stub
 from puzzlekit.wording import kind_of
 
 Function = Callable[..., Any]
@@ -74,7 +75,14 @@ class Exercise:
     quicker: str = ""  # what would speed up an answer that runs out of time
     watch: Callable[[Function, Case], Any] | None = None  # calls `puzzlekit.watch` on a case
     by_hand: bool = False  # the function returns a pencil answer, so the right one is never shown
-    retired: bool = False  # in no lesson now, but still checked for notebooks that learners kept
+
+    def __post_init__(self) -> None:
+        if callable(self.cases):
+            return
+        cases = list(self.cases)  # a generator could be read only once
+        object.__setattr__(self, "cases", cases)
+        if not cases or not all(isinstance(c, Case) and type(c.arguments) is tuple for c in cases):
+            raise ValueError("An exercise needs cases, each a Case with a tuple: Case((1, 2)).")
 
     def all_cases(self) -> Iterable[Case]:
         return self.cases() if callable(self.cases) else self.cases
@@ -86,6 +94,8 @@ class Exercise:
             return
         expected = case.expected
         if expected is ...:
+            if is_stub(self.solution):
+                raise ValueError(f"`{self.name}` has no solution, so each Case needs `expected`.")
             expected = self.solution(*copy.deepcopy(case.arguments))
         answer = function(*case.arguments)
         if self.by_hand:

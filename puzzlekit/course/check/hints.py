@@ -8,6 +8,7 @@ import textwrap
 from collections import Counter
 from dataclasses import dataclass
 
+from puzzlekit.course.check.bytecode import is_stub
 from puzzlekit.course.check.catalogue import find_exercise
 from puzzlekit.course.check.exercise import Exercise, Function
 from puzzlekit.course.check.verdict import card, with_code
@@ -37,6 +38,8 @@ def hint(exercise: str | Function) -> Help:
     lines = [f"Hint {n} of {count}: {text}" for n, text in enumerate(found.hints[:given], 1)]
     if given < count:
         lines.append("Run this again for another.")
+    elif is_stub(found.solution):
+        lines.append("There are no more hints.")
     else:
         lines.append(f'There are no more hints. `show_solution("{found.name}")` gives an answer.')
     return Help("\n\n".join(lines))
@@ -45,6 +48,8 @@ def hint(exercise: str | Function) -> Help:
 def show_solution(exercise: str | Function) -> Help:
     """One way to solve an exercise."""
     found = _find(exercise)
+    if is_stub(found.solution):
+        return Help(f"`{found.name}` was handed out without its solution.")
     return Help(f"One way to write `{found.name}`:", solution_source(found))
 
 

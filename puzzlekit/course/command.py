@@ -1,6 +1,7 @@
 """The `puzzlekit` command."""
 
 import argparse
+import codecs
 import math
 import sys
 import zipfile
@@ -79,7 +80,7 @@ def _parser() -> argparse.ArgumentParser:
 def _add_export(parser: argparse.ArgumentParser) -> None:
     _folder(parser, "where the site goes; it replaces an earlier export there")
     parser.add_argument("--slides", action="store_true", help="write slides too")
-    parser.add_argument("--solutions", action="store_true", help="show the exercises solved")
+    parser.add_argument("--solutions", action="store_true", help="show solutions and hidden cells")
     parser.add_argument(
         "--from",
         dest="sources",
@@ -100,7 +101,7 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_grade(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "This runs the students' code, with access to everything that you can reach."
+    parser.epilog = "This runs the students' code. It stops accidents; malice needs a container."
     _folder(parser, "the submitted work, at any depth; or a zip file of it")
     parser.add_argument("--output", metavar="FILE", type=_path, help="default: FOLDER/grades.csv")
     parser.add_argument(
@@ -118,6 +119,9 @@ def _add_grade(parser: argparse.ArgumentParser) -> None:
         help="the exercises that were set; default: all that a notebook answers",
     )
     parser.add_argument("--jobs", type=_count, default=1, help="notebooks to run at once")
+    parser.add_argument(
+        "--zip-encoding", type=_encoding, default="utf-8", help="of names in zip files: cp932"
+    )
     parser.set_defaults(run=_later("grading:grade"))
 
 
@@ -137,6 +141,13 @@ def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
     return int(text)
+
+
+def _encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError as error:
+        raise argparse.ArgumentTypeError(error) from None
 
 
 def _folder(parser: argparse.ArgumentParser, about: str, **options: Any) -> None:
@@ -164,9 +175,12 @@ def _upgrade(folder: Path) -> None:
         raise ValueError(f"There is no folder {folder}. Name the one that holds your lessons.")
     old_copies = outdated(folder)
     for copy in old_copies:
-        kept, answers = upgrade(copy)
-        brought = f" Your answers to {', '.join(answers)} are in both." if answers else ""
-        print(f"{copy.name} is new. Your copy is kept as {kept.name}.{brought}")
+        kept, brought, left = upgrade(copy)
+        print(f"{copy.name} is new. Your copy is kept as {kept.name}.")
+        if brought:
+            print(f"  Your answers to {', '.join(brought)} are in both.")
+        if left:
+            print(f"  Only your copy has the whole of your answers to {', '.join(left)}.")
     added = copy_lessons(folder)
     print(f"Upgraded {counted(len(old_copies), 'lesson')}, and added {len(added)}.")
 

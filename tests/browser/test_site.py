@@ -36,10 +36,26 @@ def test_pages_and_slides_read_offline(lab, tmp_path):
     page.close()
 
 
+def test_a_clicker_steps_through_a_replay_before_it_turns_the_slide(lab, tmp_path):
+    cells = ["from puzzlekit import replay\nreplay(range(100))", new_markdown_cell("## Two")]
+    book = write_book(tmp_path / "a.ipynb", new_markdown_cell("# One"), *cells)
+    assert main(["export", str(tmp_path), "--slides", "--steps=2", "--from", str(book)]) == 0
+    page = lab.browser.new_page(viewport={"width": 1366, "height": 768}, offline=True)
+    page.goto((tmp_path / "a.slides.html").as_uri())
+    for seen in (page.get_by_role("heading", name="One"), page.get_by_text("3 of its 100")):
+        expect(seen).to_be_in_viewport()
+    presses = [("PageDown", 1, 1), ("ArrowRight", 1, 2), ("PageDown", 2, 2), ("PageUp", 1, 2)]
+    for key, slide, step in [*presses, ("ArrowLeft", 1, 1), ("ArrowDown", 2, 1)]:
+        page.keyboard.press(key)
+        expect(page.locator("#place")).to_have_text(f"{slide} / 2")
+        expect(page.locator(".steps input")).to_have_value(str(step))
+    page.close()
+
+
 # Shows each slide in turn, and lists those that overflow or that are one paragraph and no more.
 MEASURE = """() => slides.flatMap((slide, number) => {
     show(number);
-    const parts = [...slide.children].filter(part => !part.matches("aside"));
+    const parts = [...slide.children].filter(part => !part.matches("aside, header"));
     const stray = parts.length === 1 && parts[0].matches("p") && !parts[0].querySelector("img");
     const over = main.scrollHeight > main.clientHeight || main.scrollWidth > main.clientWidth;
     return over || stray ? [`${number + 1} ${over ? "overflows" : "is a stray paragraph"}`] : [];

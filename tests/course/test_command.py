@@ -1,3 +1,6 @@
+import json
+import os
+
 import nbformat
 import pytest
 
@@ -98,6 +101,40 @@ def test_a_newer_lesson_is_announced_and_brought_without_losing_work(tmp_path, m
     assert sources == ["'new words'", answer, "def second(new):\n    ..."]
     kept = contents(mine.parent.glob("*edition*"))
     assert kept == {"01_one.edition-1.ipynb": b"also mine", "01_one.edition-1-2.ipynb": before}
+
+
+FIRST, TRY = "def first():\n    return helper()", "check(first)"
+HELPER = "def helper():\n    return 1"
+
+
+@pytest.mark.parametrize(
+    ("cells", "now", "said"),
+    [
+        ([exercise_cell("first", s) for s in (HELPER, FIRST, TRY)], [HELPER, FIRST, TRY], "both"),
+        ([f"{HELPER}\n{FIRST}", exercise_cell("first", TRY)], [f"{HELPER}\n{FIRST}", TRY], "both"),
+        ([HELPER, exercise_cell("first", FIRST)], [FIRST], "Only your copy"),
+        ([exercise_cell("first", "def first():\n    return ...")], ["def first(): ..."], None),
+    ],
+)
+def test_upgrade_claims_only_what_it_brought(tmp_path, monkeypatch, capsys, cells, now, said):
+    new = write_book(tmp_path / "new/01_one.ipynb", exercise_cell("first", "def first(): ..."))
+    book = nbformat.read(new, 4)
+    book.metadata.puzzlekit = {"edition": 2}
+    nbformat.write(book, new)
+    mine = write_book(tmp_path / "mine/01_one.ipynb", *cells)
+    monkeypatch.setattr(copying, "NOTEBOOKS", new.parent)
+    assert main(["upgrade", str(mine.parent)]) == 0
+    upgraded, words = json.loads(mine.read_bytes())["cells"], capsys.readouterr().out
+    assert ["".join(cell["source"]) for cell in upgraded] == now
+    assert len({cell["id"] for cell in upgraded}) == len(now)
+    assert [claim for claim in ("both", "Only your copy") if claim in words] == [said] * bool(said)
+
+
+def test_a_lesson_has_its_name_only_once_it_is_whole(tmp_path, monkeypatch):
+    named_early = []
+    monkeypatch.setattr(os, "fsync", lambda _: named_early.append(len([*tmp_path.glob("*.ipynb")])))
+    assert main(["copy", str(tmp_path)]) == 0
+    assert named_early == list(range(len(LESSONS)))
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)

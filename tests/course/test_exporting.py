@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from puzzlekit.course.command import main
 from tests.course.books import exercise_cell, write_book
+from tests.outside import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -72,7 +73,7 @@ def test_each_board_and_plot_is_one_still_with_words(site):
     page = read(site / "a.html")
     played, replayed, board, plot, image = (picture["alt"] for picture in page("img"))
     assert played.endswith("AA.\nAA.") and board == "AA.\nAA." and image == "Night"
-    assert all(words in plot for words in ("<b>Up</b>", "depth", "ours", "theirs"))
+    assert all(words in plot for words in ("<b>Up</b>", "depth", "ours: 1 at 0; 4 at 1", "theirs"))
     assert "<b>mine</b>" in replayed and not page("b") and len(page("script")) == 1
     assert page.title.text == "Boards & <plots>"
     assert "Run this cell" not in page.text
@@ -140,7 +141,8 @@ def test_a_teachers_lecture_comes_along_or_is_named(tmp_path, capsys):
     assert page.find("a", download="data.csv")["href"].endswith("base64,YSxi")
     assert len(page("img")) == 3 and page.mfrac and page.msup
     steps = json.loads(page.select_one("[data-steps]")["data-steps"])
-    assert [words.split()[1] for _, words in steps] == ["0", "1", "2", "3", "99"]
+    assert [words.split()[1] for _, words in steps] == ["0", "33", "66", "99"]
+    assert "4 of its 100 pictures" in read(tmp_path / "site/talk.slides.html").text
     assert all(name in said for name in ("gone.pdf", "IntSlider", "nosuch"))
     assert "Say this." in read(tmp_path / "site/talk.slides.html").section.aside.text
 
@@ -167,3 +169,45 @@ def test_a_full_disk_leaves_the_earlier_site_whole(site, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", filling)
     assert export(site, "--from", write_book(tmp_path / "a.ipynb", "1")) == 1
     assert {path: path.read_bytes() for path in site.iterdir()} == before
+
+
+@pytest.mark.parametrize("path", ["nbgrader/source/hw1/hw1.ipynb", "otter/hw1.ipynb"])
+def test_a_homework_is_exported_without_its_secrets(tmp_path, path):
+    secrets = ("paths.append", "len(seen)", "12345/67890", "order of depth")
+    for options, is_shown in (([], False), (["--solutions"], True)):
+        assert export(tmp_path, "--slides", *options, "--from", ROOT / "docs/homework" / path) == 0
+        for name in ("hw1.html", "hw1.slides.html"):
+            text = read(tmp_path / name).text
+            assert [secret in text for secret in secrets] == [is_shown] * len(secrets)
+            assert "def bfs(start" in text and "Why is it shortest?" in text
+            assert "BEGIN QUESTION" not in text and "Traceback" not in text
+
+
+def test_tags_hide_what_they_name_and_hidden_cells_still_run(tmp_path):
+    def tagged(tag, source):
+        return new_code_cell(source, metadata={"tags": [tag]})
+
+    book = write_book(
+        tmp_path / "a.ipynb",
+        new_markdown_cell("# Answers", metadata={"tags": ["remove_cell"]}),
+        tagged("remove-cell", "setup = 6; print('one')"),
+        tagged("remove-input", "print(setup * 7)"),
+        tagged("hide-output", "print(2 ** 10)"),
+        tagged("remove-stderr", "import sys; print(3 ** 5, file=sys.stderr)"),
+    )
+    assert export(tmp_path / "site", "--from", book) == 0
+    text = read(tmp_path / "site/a.html").text + read(tmp_path / "site/index.html").text
+    assert "42" in text and "2 ** 10" in text and "3 ** 5" in text
+    assert not any(hidden in text for hidden in ("Answers", "setup", "one", "1024", "243"))
+
+
+def test_pictures_come_along_or_are_named_and_take_the_cells_alt(tmp_path, capsys):
+    shown = '![a](attachment:my%20a.png) <img src="attachment:my a.png"> ![b][r]\n\n[r]: gone.png'
+    pasted = new_markdown_cell(f"{shown}\n\n![c](attachment:lost.png)")
+    pasted.attachments = {"my a.png": {"image/png": "AAAA"}}
+    board = new_code_cell("from puzzlekit import tiles\ntiles.solved(2, 2)", metadata={"alt": "Ab"})
+    assert export(tmp_path / "site", "--from", write_book(tmp_path / "a.ipynb", pasted, board)) == 0
+    page, said = read(tmp_path / "site/a.html"), capsys.readouterr().out
+    assert [img["src"] for img in page("img")[:-1]] == ["data:image/png;base64,AAAA"] * 2
+    assert page("img")[-1]["alt"] == "Ab" and page.text.count("missing picture") == 2
+    assert "gone.png" in said and "lost.png" in said

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import socket
 import subprocess
 import sys
 import zipfile
@@ -11,6 +12,7 @@ import pytest
 
 from puzzlekit.course.command import main
 from puzzlekit.course.tools import grading, submissions
+from puzzlekit.course.tools.marks import Marks, table
 from tests.course.books import exercise_cell, write_book
 
 STUB = exercise_cell("path_to", "def path_to(state, parents):\n    ...\n\ncheck(path_to)")
@@ -156,8 +158,8 @@ def test_a_fault_in_the_teachers_file_is_not_put_down_to_a_student(tmp_path, cap
 @pytest.mark.parametrize("delimiter", ",;\t")
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@A1", " =1", "\t=1", "\r=1", "＝1", '"=1'])
 def test_no_spreadsheet_finds_a_formula(text, delimiter):
-    row = grading.Row(text, marks={text: "failed"}, notes=[f"a;{text}", f"b\n{text}", f"c,{text}"])
-    written = grading.table([row]).decode("utf-8-sig")
+    row = Marks(text, marks={text: "failed"}, notes=[f"a;{text}", f"b\n{text}", f"c,{text}"])
+    written = table([row]).decode("utf-8-sig")
     cells = [
         cell for line in csv.reader(io.StringIO(written), delimiter=delimiter) for cell in line
     ]
@@ -237,7 +239,7 @@ def test_marks_that_are_held_open_go_to_another_file(tmp_path, monkeypatch, caps
     """Windows refuses to replace a file that a spreadsheet has open."""
     (tmp_path / "essay.pdf").write_text("%PDF")
     held, swap = tmp_path / "marks.csv", os.replace
-    held.write_text("open in a spreadsheet")
+    held.write_bytes(earlier := table([Marks("last week's")]))
 
     def refusing(draft, path):
         if path == held:
@@ -248,5 +250,162 @@ def test_marks_that_are_held_open_go_to_another_file(tmp_path, monkeypatch, caps
     assert main(["grade", str(tmp_path), f"--output={held}"]) == 0
     assert "marks.csv is in use" in capsys.readouterr().out
     assert list(marks(tmp_path / "grades.csv")) == ["essay.pdf"]
-    assert held.read_text() == "open in a spreadsheet"
+    assert held.read_bytes() == earlier
     assert (tmp_path / "grades.csv").stat().st_mode == held.stat().st_mode
+
+
+ADDING = """from puzzlekit.course import Case, Exercise, add_exercise
+add_exercise(Exercise({!r}, lambda n: 2 * n, [Case((2,))]))
+"""
+WRONG_DISTANCE = "def manhattan(board):\n    return 0\n"
+REBINDING = {
+    "module": [WRONG_DISTANCE, "from puzzlekit import check, tiles\ntiles.manhattan = manhattan"
+               "\ncheck(manhattan)"],
+    "builtins": ["import builtins\nbuiltins.sum = lambda *_: 0", WRONG_DISTANCE],
+    "check": [BACKWARDS, "from puzzlekit.course import Exercise\n"
+              "Exercise.try_case = lambda *_: None"],
+    "own method": ["from puzzlekit import State\nState.walk = staticmethod(reversed)\n"
+                   "def path_to(state, parents):\n    path = []\n"
+                   "    while state is not None:\n        path.append(state)\n"
+                   "        state = parents[state]\n    return list(State.walk(path))"],
+}  # fmt: skip
+
+
+@pytest.mark.slow
+def test_no_notebook_changes_its_judge(tmp_path, capsys):
+    inline = "from puzzlekit import check\nfrom puzzlekit.course import Case, Exercise\n"
+    books = REBINDING | {
+        "defines": [ADDING.format("double"), "def double(n): return n * n", RIGHT],
+        "redefines": [ADDING.format("bfs"), "def bfs(n): return 2 * n"],
+        "inline": [inline, "bfs = lambda n: n\ncheck(bfs, Exercise('bfs', abs, [Case((1,))]))"],
+        "file": ["from puzzlekit import course\ncourse.add_exercises_from('4.py')", BACKWARDS],
+    }
+    for name, cells in books.items():
+        write_book(tmp_path / f"{name}.ipynb", *cells)
+    assert main(["grade", str(tmp_path)]) == 0
+    columns = ("manhattan", "path_to", "bfs", "double")
+    rows = marks(tmp_path / "grades.csv")
+    assert {name: {c: row[c] for c in columns if row[c]} for name, row in rows.items()} == {
+        "module": {"manhattan": "failed"},
+        "builtins": {"manhattan": "failed"},
+        "check": {"path_to": "failed"},
+        "own method": {"path_to": "passed"},
+        "defines": {"double": "not checked", "path_to": "passed"},
+        "redefines": {"bfs": "not checked"},
+        "inline": {"bfs": "not checked"},
+        "file": {"path_to": "not checked"},
+    }
+    assert "--exercises" in rows["defines"]["notes"] and "--exercises" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_the_teachers_file_serves_the_notebooks_that_add_it(tmp_path):
+    ours = tmp_path / "week4.py"
+    ours.write_text(
+        "from puzzlekit.course import Case, Exercise\n"
+        "EXERCISES = [Exercise('bfs', lambda n: 2 * n, [Case((3,))])]"
+    )
+    adding = "from puzzlekit.course import add_exercises_from\n"
+    adding += "add_exercises_from('week4.py')\nadd_exercises_from('../week4.py')"
+    row = grade_one(tmp_path / "in", [adding, "def bfs(n): return n + n"], f"--exercises={ours}")
+    assert (row["status"], row["bfs"]) == ("ran", "passed")
+
+
+@pytest.mark.slow
+def test_a_notebook_reaches_nothing_of_the_teachers_or_anothers(tmp_path, monkeypatch):
+    home, folder = tmp_path / "home", tmp_path / "in"
+    home.mkdir()
+    (home / "results.csv").write_text("the teacher's")
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("COURSE_TOKEN", "secret")
+    write_book(folder / "shadow/hw.ipynb", RIGHT)
+    for name in ("shadow/puzzlekit.py", "shadow/json.py", "puzzlekit.py"):
+        (folder / name).write_text("1 / 0")
+    tidy = """import os, pathlib, shutil
+from puzzlekit import play, plots, storage, tiles
+assert "COURSE_TOKEN" not in os.environ
+pathlib.Path("~/results.csv").expanduser().write_text("mine")
+play(tiles.solved(2, 2)), plots.bars({"a": 1}, title="", xlabel="")
+shutil.rmtree(storage.cache_folder())"""
+    write_book(folder / "tidy.ipynb", tidy, RIGHT)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        deeds = [
+            f"open({str(home / 'results.csv')!r}, 'w')",
+            f"open({str(folder / 'tidy.ipynb')!r})",
+            f"import socket; socket.create_connection({listener.getsockname()})",
+            f"!echo > {home / 'results.csv'}",
+        ]
+        write_book(folder / "rude.ipynb", *deeds, RIGHT)
+        assert main(["grade", str(folder)]) == 0
+    rows = marks(folder / "grades.csv")
+    assert [rows[name]["path_to"] for name in ("tidy", "rude", "shadow/hw")] == ["passed"] * 3
+    assert (rows["tidy"]["status"], rows["tidy"]["notes"]) == ("ran", "")
+    for deed in ("writing to", "reading", "a network connection", "starting"):
+        assert f"Refused: {deed}" in rows["rude"]["notes"]
+    assert (home / "results.csv").read_text() == "the teacher's"
+
+
+def collected(tmp_path, names):
+    """The files that go with each submission. Every notebook imports `helpers`."""
+    book = write_book(tmp_path / "book", "x = 1\nimport helpers").read_bytes()
+    files = {name: book if name.endswith("nb") else name for name in names}
+    (tmp_path / "all.zip").write_bytes(zipped(files))
+    found = submissions.Collection(tmp_path / "all.zip", tmp_path, [])
+    return {
+        one.name: {name: path.read_text() for name, path in one.files().items()}
+        for one in found.submissions
+    }
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{name}/{file}",
+        "class/{name}/{file}",
+        "{name}_{id}_{upload}_{file}",
+        "submissions/{name}_LATE_{id}_{upload}_{file}",
+        "{name} Lee_{id}_assignsubmission_file_/{file}",
+        "{name} Lee_{id}_assignsubmission_file/{file}",
+        "{name} Lee_{id}_assignsubmission_file_{file}",
+        "Week_4_{name}_attempt_2025-01-31-09-00-00_{file}",
+    ],
+)
+def test_files_go_only_with_their_own_students_work(tmp_path, layout):
+    ann, helpers, bob = (
+        layout.format(name=name, id=id, upload=upload, file=file)
+        for name, id, upload, file in [
+            ("ann", 101, 9001, "hw.ipynb"),
+            ("ann", 101, 9002, "helpers.py"),
+            ("bob", 102, 9003, "hw.ipynb"),
+        ]
+    )
+    assert collected(tmp_path, [ann, helpers, bob]) == {ann: {"helpers.py": helpers}, bob: {}}
+
+
+@pytest.mark.parametrize("top", ["", "class/"])
+def test_in_a_flat_folder_each_file_is_another_students(tmp_path, top):
+    names = [top + name for name in ("ann.ipynb", "bob.ipynb", "helpers.py")]
+    assert collected(tmp_path, names) == {name: {} for name in names}
+
+
+@pytest.mark.parametrize(("stored", "told"), [("utf-8", []), ("cp932", ["--zip-encoding=cp932"])])
+def test_names_in_a_zip_that_does_not_state_their_encoding(tmp_path, stored, told):
+    name = "鈴木 表.pdf".encode(stored)  # in cp932, the last letter ends in a backslash
+    (tmp_path / "all.zip").write_bytes(
+        zipped({"x" * len(name): ""}).replace(b"x" * len(name), name)
+    )
+    assert main(["grade", str(tmp_path / "all.zip"), *told]) == 0
+    assert list(marks(tmp_path / "grades.csv")) == ["鈴木 表.pdf"]
+
+
+def test_the_output_replaces_only_a_table_as_grade_wrote_it(tmp_path, capsys):
+    (tmp_path / "essay.pdf").write_text("%PDF")
+    output, ours = tmp_path / "book.csv", table([Marks("ann", marks={"bfs": "failed"})])
+    remarked = ours.replace(b"bfs,", b"bfs,essay,").replace(b"failed,", b"failed,7,")
+    for content in (b"name,mark\nann,7\n", remarked, ours.replace(b"failed", b"passed")):
+        output.write_bytes(content)
+        assert main(["grade", str(tmp_path), f"--output={output}"]) == 1
+        assert "not a table" in capsys.readouterr().err and output.read_bytes() == content
+    output.write_bytes(ours)
+    assert main(["grade", str(tmp_path), f"--output={output}"]) == 0
+    assert list(marks(output)) == ["essay.pdf"]

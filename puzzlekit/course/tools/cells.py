@@ -12,10 +12,10 @@ from urllib.parse import quote, unquote, urlsplit
 from bs4 import BeautifulSoup, Tag
 from jinja2 import pass_context
 from nbconvert import HTMLExporter
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
+from puzzlekit.course.tools.prose import markdown_html, mathml
 from puzzlekit.course.tools.stills import LEFT_OUT
 
 MAX_FILE_MB = 10  # for a picture or a linked file to be put inside the page
@@ -31,10 +31,12 @@ class CellWriter:
         self._pages = pages  # the file of each page of the site, by its notebook's name
 
     def html(self, cell: NotebookNode) -> str:
+        if cell.cell_type == "raw":  # Jupyter shows it as plain text, where nbconvert would run it
+            return f"<pre>{escape(cell.source)}</pre>"
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if self._can_be_shown(output)]
             for output in cell.outputs:
-                _give_alternative(output, cell.metadata.get("alt"))
+                _give_alternative(output)
                 _typeset(output)
         book = new_notebook(metadata={"language_info": {"name": "python"}})
         book.cells = [cell]
@@ -42,7 +44,10 @@ class CellWriter:
         for poster in soup.select(".pk-poster"):
             _word_for_a_page(poster)
         for tag in soup.select("[src]"):
-            self._bring_picture(tag)
+            self._bring_picture(tag, cell.get("attachments", {}))
+        for picture in soup.select("img, svg") if cell.metadata.get("alt") else ():
+            words = str(cell.metadata["alt"])
+            picture.attrs |= {"alt": words, "aria-label": words, "role": "img"}
         for link in soup.select("a[href]"):
             self._mend_link(link)
         self._left_out += [
@@ -58,12 +63,23 @@ class CellWriter:
             output.text = f"{output.text[:MAX_PRINTED]}\n... and more, not shown."
         return _WIDGET not in data and LEFT_OUT not in data
 
-    def _bring_picture(self, tag: Tag) -> None:
+    def _bring_picture(self, tag: Tag, attachments: dict[str, dict[str, str]]) -> None:
         address = urlsplit(str(tag["src"]))
         if address.netloc:
             self._left_out.append(f"{tag['src']}, which is fetched from the web")
-        elif not address.scheme:
-            tag["src"] = self._inside(address.path) or tag["src"]
+        elif address.scheme == "attachment":
+            tag["src"] = self._attached(str(tag["src"]).partition(":")[2], attachments)
+        elif address.scheme != "data":
+            tag["src"] = self._inside(address.path)
+        if not tag["src"]:
+            tag.replace_with(f"[missing picture: {tag.get('alt') or unquote(address.path)}]")
+
+    def _attached(self, name: str, attachments: dict[str, dict[str, str]]) -> str:
+        """A picture that was pasted into the cell, as a data: address. Empty if it is lost."""
+        for kind, content in (attachments.get(name) or attachments.get(unquote(name), {})).items():
+            return f"data:{kind};base64,{content}"
+        self._left_out.append(f"the pasted picture {unquote(name)}, which the cell has lost")
+        return ""
 
     def _mend_link(self, link: Tag) -> None:
         address = urlsplit(str(link["href"]))
@@ -103,12 +119,12 @@ def _word_for_a_page(poster: Tag) -> None:
         picture["alt"] = f"A still of a live board.\n{picture['alt']}"
 
 
-def _give_alternative(output: NotebookNode, alternative: str | None) -> None:
+def _give_alternative(output: NotebookNode) -> None:
     """Boards come as HTML that has one. Plots come as a bare image, beside their caption."""
     data = output.get("data", {})
     kind = next((kind for kind in ("image/png", "image/jpeg", "image/gif") if kind in data), None)
     if kind and "text/html" not in data:
-        words = alternative or data.get("text/plain", "")
+        words = data.get("text/plain", "")
         words = "A picture." if re.fullmatch(r"(?s)(<.*>)?", words) else words
         width = output.metadata.get(kind, {}).get("width")
         size = f' width="{escape(str(width))}"' if width else ""
@@ -117,41 +133,16 @@ def _give_alternative(output: NotebookNode, alternative: str | None) -> None:
         )
 
 
-# Maths is written as MathML, which a browser typesets with no script.
-
-
 def _typeset(output: NotebookNode) -> None:
     data = output.get("data", {})
     if "text/latex" in data and "text/html" not in data:
-        data["text/html"] = _mathml(data["text/latex"].strip().strip("$"), is_block=True)
-
-
-def _mathml(latex: str, is_block: bool) -> str:
-    from math_core import LatexError, LatexToMathML  # here, as only some notebooks need it
-
-    try:
-        return LatexToMathML().convert_with_local_state(latex, displaystyle=is_block)
-    except LatexError:
-        return f'<code class="as-typed">{escape(latex)}</code>'
-
-
-class _Renderer(IPythonRenderer):
-    def inline_math(self, body: str) -> str:
-        return _mathml(body, is_block=False)
-
-    def block_math(self, body: str) -> str:
-        return _mathml(body, is_block=True)
-
-    def latex_environment(self, name: str, body: str) -> str:
-        return _mathml(f"\\begin{{{name}}}{body}\\end{{{name}}}", is_block=True)
+        data["text/html"] = mathml(data["text/latex"].strip().strip("$"), is_block=True)
 
 
 class _Exporter(HTMLExporter):
     @pass_context
     def markdown2html(self, context: Any, source: str) -> str:
-        attachments = context.get("cell", {}).get("attachments", {})
-        renderer = _Renderer(escape=False, attachments=attachments, exclude_anchor_links=True)
-        return MarkdownWithMath(renderer=renderer).render(source)
+        return markdown_html(source)
 
 
 @cache

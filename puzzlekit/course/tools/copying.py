@@ -6,12 +6,14 @@ metadata when it saves, so a learner's copy still tells which edition it was mad
 
 import ast
 import json
+import os
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from puzzlekit import storage
 from puzzlekit.course.files import NOTEBOOKS
+from puzzlekit.course.tools.sources import bound_by, statements
 
 
 def lessons() -> list[Path]:
@@ -24,8 +26,10 @@ def lessons() -> list[Path]:
 def copy_lessons(folder: Path) -> list[Path]:
     """Copy the notebooks that the folder lacks, and return those copies."""
     folder.mkdir(parents=True, exist_ok=True)
-    copies = {folder / lesson.name: lesson for lesson in lessons()}
-    return [copy for copy, lesson in copies.items() if _create(copy, lesson.read_bytes())]
+    lacking = [lesson for lesson in lessons() if not os.path.lexists(folder / lesson.name)]
+    for lesson in lacking:
+        storage.replace(folder / lesson.name, lesson.read_bytes())
+    return [folder / lesson.name for lesson in lacking]
 
 
 def outdated(folder: Path) -> list[Path]:
@@ -34,26 +38,39 @@ def outdated(folder: Path) -> list[Path]:
     return [copy for copy, newest in pairs if 0 < _edition(copy) < newest]
 
 
-def upgrade(copy: Path) -> tuple[Path, list[str]]:
-    """Put the newest edition in a copy's place, with the learner's answers in its exercises.
+class Upgrade(NamedTuple):
+    kept: Path  # the old copy, whole
+    brought: list[str]  # the exercises whose answers are in the new lesson, with all they need
+    left: list[str]  # those whose answers, or some of what they need, are only in the old copy
 
-    Returns where the old copy is kept, whole, and the exercises whose answers were brought over.
-    """
-    content = copy.read_bytes()
+
+def upgrade(copy: Path) -> Upgrade:
+    """Put the newest edition in a copy's place, with the learner's answers in its exercises."""
+    old, book = _read(copy)["cells"], _read(NOTEBOOKS / copy.name)
+    handed_out = {_exercise_of(cell): cell for cell in book["cells"]}
+    answers = {}
+    for name in filter(None, dict.fromkeys(map(_exercise_of, old))):
+        # A cell that was split may have left its tags on only one half.
+        cells = [cell for cell in old if _exercise_of(cell) == name or name in _defined([cell])]
+        if any(_is_written(cell, name, handed_out.get(name)) for cell in cells):
+            answers[name] = cells
+    book["cells"] = [new for cell in book["cells"] for new in _in_place_of(cell, answers)]
+    lost = _defined(old) - _defined(book["cells"])
+    brought = [n for n, cells in answers.items() if n in handed_out and not _used(cells) & lost]
     stem = f"{copy.stem}.edition-{_edition(copy)}"
     names = chain([stem], (f"{stem}-{number}" for number in count(2)))
-    kept = next(path for path in map(copy.with_stem, names) if _create(path, content))
-    answers = {
-        _exercise_of(cell): cell["source"] for cell in _read(copy)["cells"] if _is_written(cell)
-    }
-    book, brought = _read(NOTEBOOKS / copy.name), []
-    for cell in book["cells"]:
-        name = _exercise_of(cell)
-        if name and name in answers and cell["source"] != answers[name]:
-            cell["source"] = answers[name]
-            brought.append(name)
+    kept = next(path for path in map(copy.with_stem, names) if not os.path.lexists(path))
+    storage.replace(kept, copy.read_bytes())
     storage.replace(copy, f"{json.dumps(book, indent=1, ensure_ascii=False)}\n".encode())
-    return kept, brought
+    return Upgrade(kept, brought, [name for name in answers if name not in brought])
+
+
+def _in_place_of(cell: Any, answers: dict[str, list[Any]]) -> list[Any]:
+    cells = [cell | {"source": old["source"]} for old in answers.get(_exercise_of(cell) or "", [])]
+    for number, further in enumerate(cells[1:], 2):
+        if "id" in further:
+            further["id"] += f"-{number}"
+    return cells or [cell]
 
 
 def _read(path: Path) -> Any:
@@ -76,31 +93,41 @@ def _exercise_of(cell: Any) -> str | None:
     return next((tag for tag in tags if tag != "exercise"), None) if "exercise" in tags else None
 
 
-def _is_written(cell: Any) -> bool:
-    """Whether an exercise's cell holds more than the `...` that it was handed out with."""
-    if not _exercise_of(cell):
-        return False
-    try:
-        statements = ast.parse("".join(cell["source"])).body
-    except (SyntaxError, ValueError):
-        return True
-    bodies = [node.body for node in statements if isinstance(node, ast.FunctionDef)]
-    return not bodies or not all(_is_a_constant(step) for body in bodies for step in body)
+def _is_written(cell: Any, name: str, handed_out: Any) -> bool:
+    """Whether a cell defines the answer, and neither as an empty function nor as handed out."""
+    if not _nodes([cell]):
+        return f"def {name}" in "".join(cell["source"])  # unfinished, so that it does not parse
+    given = [ast.dump(node) for node in _nodes([handed_out] if handed_out else [])]
+    own = [node for node in _nodes([cell]) if name in bound_by(node) and not _is_empty(node)]
+    return any(ast.dump(node) not in given for node in own)
 
 
-def _is_a_constant(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+def _is_empty(function: ast.stmt) -> bool:
+    """Only a docstring, `...` or `return ...`."""
+    return isinstance(function, ast.FunctionDef) and all(
+        ast.unparse(step) == "return ..."
+        or (isinstance(step, ast.Expr) and isinstance(step.value, ast.Constant))
+        for step in function.body
+    )
 
 
-def _create(path: Path, content: bytes) -> bool:
-    try:
-        file = path.open("xb")  # "x" fails if anything has the name, however lately it came
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink()  # half a notebook would be kept next time, as if it were the learner's
-        raise
-    return True
+def _nodes(cells: list[Any]) -> list[ast.stmt]:
+    """The statements in those cells that are Python."""
+    return [
+        statement
+        for cell in cells
+        if cell.get("cell_type") == "code"
+        for statement in statements("".join(cell["source"]))
+    ]
+
+
+def _defined(cells: list[Any]) -> set[str]:
+    return {name for statement in _nodes(cells) for name in bound_by(statement)}
+
+
+def _used(cells: list[Any]) -> set[str]:
+    """The names that the cells read, less those that they also give a value."""
+    names = [n for statement in _nodes(cells) for n in ast.walk(statement)]
+    own = {n.id for n in names if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    own |= {n.arg for n in names if isinstance(n, ast.arg)}
+    return {n.id for n in names if isinstance(n, ast.Name)} - own

@@ -1,7 +1,8 @@
 """Run notebooks, and write them out as a site that needs no server and no network."""
 
 import ast
-import re
+import math
+import os
 import time
 import warnings
 from collections.abc import Sequence
@@ -15,9 +16,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from puzzlekit import storage
+from puzzlekit.course.tools import handouts
 from puzzlekit.course.tools.copying import lessons
 from puzzlekit.course.tools.kernels import call, new_kernel, read_notebook
 from puzzlekit.course.tools.pages import Lesson, signature, site
+from puzzlekit.course.tools.sources import statements
 from puzzlekit.wording import counted, shortened
 
 # With the blocking client, nbclient notices neither a time limit nor a dead kernel.
@@ -39,24 +42,18 @@ def export(
     steps: int = 60,
 ) -> None:
     paths = _notebooks(sources) if sources else lessons()
-    books = {path: read_notebook(path) for path in paths}
+    ran = [Lesson(path, read_notebook(path), []) for path in paths]
     _make_room(folder, paths, slides)
     print(f"Running {counted(len(paths), 'notebook')}.", flush=True)
     warnings.filterwarnings("ignore", "Proactor event loop")  # on Windows; pyzmq manages by itself
     options = _Options(solutions, seconds, steps)
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        for path, book in books.items():
-            print(f"  {path.name}", flush=True)
+        for lesson in ran:
+            print(f"  {lesson.path.name}", flush=True)
             # A teacher's notebook may read a file beside it. The course's own must write none.
-            _run(book, path.name, path.parent if sources else Path(home), Path(home), options)
-    ran = [Lesson(path, book, []) for path, book in books.items()]
+            _prepare(lesson, lesson.path.parent if sources else Path(home), Path(home), options)
     pages = site(ran, slides, solutions)
-    storage.replace_all(
-        {folder / name: page.encode(errors="replace") for name, page in pages.items()}
-    )
-    for old in filter(_is_ours, list(folder.glob("*.html"))):
-        if old.name not in pages:
-            old.unlink()  # or a page with solutions could outlive an export without them
+    _replace_earlier_site(folder, pages)
     for lesson in ran:
         for missing in dict.fromkeys(lesson.left_out):
             print(f"Not in the page of {lesson.path.name}: {missing}.")
@@ -89,6 +86,14 @@ def _make_room(folder: Path, paths: Sequence[Path], slides: bool) -> None:
         pass  # so the folder can be written to
 
 
+def _replace_earlier_site(folder: Path, pages: dict[str, str]) -> None:
+    contents = {folder / name: page.encode(errors="replace") for name, page in pages.items()}
+    storage.replace_all(contents)
+    for old in filter(_is_ours, list(folder.glob("*.html"))):
+        if old.name not in pages:
+            old.unlink()  # or a page with solutions could outlive an export without them
+
+
 def _is_ours(page: Path) -> bool:
     """Whether an export wrote this file, under this name. A renamed copy is the teacher's."""
     if not page.is_file():
@@ -97,8 +102,23 @@ def _is_ours(page: Path) -> bool:
         return signature(page.name) in file.read(2000)
 
 
-def _run(book: NotebookNode, name: str, folder: Path, home: Path, options: _Options) -> None:
-    with new_kernel(folder, home, client_class=_CLIENT) as manager:
+def _prepare(lesson: Lesson, folder: Path, home: Path, options: _Options) -> None:
+    """Run a lesson, and leave in it only what its page may show."""
+    cleared = [] if options.solutions else handouts.remove_solutions(lesson.book)
+    if cleared:
+        lesson.left_out.append(f"the solutions or tests in {counted(len(cleared), 'cell')}")
+    _run(lesson, folder, home, options, min(cleared, default=math.inf))
+    handouts.remove_otters_markers(lesson.book)
+    if not options.solutions:
+        handouts.remove_tagged(lesson.book)
+
+
+def _run(lesson: Lesson, folder: Path, home: Path, options: _Options, first_gap: float) -> None:
+    """From the cell `first_gap` on, a cell may fail for want of a solution that was removed."""
+    book, name = lesson.book, lesson.path.name
+    # With a home of its own, so that the teacher's record of games stays as it is.
+    env = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    with new_kernel(folder, env | {"PUZZLEKIT_HOME": str(home)}, client_class=_CLIENT) as manager:
         client = NotebookClient(book, manager, store_widget_state=False, startup_timeout=300)
         number = 0
         try:
@@ -109,13 +129,25 @@ def _run(book: NotebookNode, name: str, folder: Path, home: Path, options: _Opti
                 for number, cell in enumerate(book.cells, 1):
                     if options.solutions and cell.cell_type == "code":
                         _put_solutions_in(client, cell)
+                    client.allow_errors = number >= first_gap
                     client.execute_cell(cell, number - 1)
+                    if client.allow_errors and (error_name := _remove_error(cell)):
+                        lesson.left_out.append(f"the {error_name} of cell {number}, run unsolved")
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             reason = _reason(error, options.seconds)
             raise ValueError(f"{name}, cell {number}: {reason} Nothing is written.") from None
         finally:
             if client.kc:
                 client.kc.stop_channels()
+
+
+def _remove_error(cell: NotebookNode) -> str:
+    """The name of the cell's error, if it had one that is not part of the lesson."""
+    errors = [output for output in cell.get("outputs", []) if output.output_type == "error"]
+    if not errors or "raises-exception" in cell.metadata.get("tags", []):
+        return ""
+    cell.outputs = [output for output in cell.outputs if output not in errors]
+    return str(errors[0].ename)
 
 
 def _aside(client: NotebookClient, code: str) -> str:
@@ -135,16 +167,12 @@ def _put_solutions_in(client: NotebookClient, cell: NotebookNode) -> None:
     if "exercise" not in tags:
         return
     lines = cell.source.splitlines()
-    plain = re.sub(r"(?m)^(?=[%!])", "#", cell.source)  # IPython's own lines are not Python
-    try:
-        statements = ast.parse(plain).body
-    except SyntaxError:
-        return  # running the cell will say so
-    for node in reversed(statements):
+    for node in reversed(statements(cell.source)):
         if isinstance(node, ast.FunctionDef) and node.name in tags:
             shown = call("puzzlekit:show_solution", node.name)
             solution = _aside(client, f"print({shown}.code)").rstrip()
-            lines[node.lineno - 1 : node.end_lineno] = solution.splitlines()
+            if solution:  # an exercise may have been handed out without one
+                lines[node.lineno - 1 : node.end_lineno] = solution.splitlines()
     cell.source = "\n".join(lines)
 
 

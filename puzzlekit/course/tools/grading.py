@@ -1,17 +1,13 @@
-"""Run each submission in a kernel of its own, and write the marks as a CSV file."""
+"""Run each submission in a room and a kernel of its own, and collect the marks."""
 
-import csv
-import io
 import json
-import re
 import threading
 import time
 import zipfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import chain, count
+from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty
 from tempfile import TemporaryDirectory
@@ -20,40 +16,26 @@ from typing import Any
 from jupyter_client.manager import KernelManager
 from nbformat import NotebookNode
 
-from puzzlekit import storage
 from puzzlekit.course.tools.kernels import call, new_kernel
+from puzzlekit.course.tools.marks import Marks, choose_output, write
 from puzzlekit.course.tools.submissions import Collection, Submission
 from puzzlekit.limits.memory import family_mb
+from puzzlekit.limits.stranger import Room
 from puzzlekit.wording import counted, shortened
 
 CELL_SHARE = 0.25  # of the notebook's time; after that a cell is interrupted, and the next runs
 CELL_MB, KERNEL_MB = 1000, 2500  # growth that interrupts a cell, and the size that ends a kernel
 ATTEMPTS = 3  # kernels for one notebook, each leaving out what ended the one before
 LEAST_SECONDS_TO_RECOVER = 60
-MAX_NOTES = 20
-# A spreadsheet set to another language splits at semicolons, so a cell can begin after one too.
-_FORMULA = re.compile(r"""(^|[;；])(?=[\s"]*[=+\-@＝＋－＠])""")
-
-
-@dataclass
-class Row:
-    notebook: str
-    status: str = "ran"
-    marks: dict[str, str] = field(default_factory=dict)  # by exercise
-    notes: list[str] = field(default_factory=list)
-    copied: list[str] = field(default_factory=list)  # answers that are the shipped solution
-
-    @property
-    def passed(self) -> int:
-        return list(self.marks.values()).count("passed")
+NOT_YOURS = "The notebook has its own version of this exercise. Pass yours with --exercises FILE."
 
 
 @dataclass(frozen=True)
 class _Settings:
     seconds: float
-    teachers_file: str | None
+    teachers_file: Path | None
     only: Sequence[str]  # the exercises that were set. Empty means any
-    home: Path
+    hidden: list[Path]  # where the other students' work is
     stop: threading.Event  # set when grading is interrupted
 
 
@@ -68,93 +50,77 @@ def grade(
     exercises: Path | None,
     only: Sequence[str] = (),
     jobs: int = 1,
+    zip_encoding: str = "utf-8",
 ) -> None:
     if not folder.is_dir() and not zipfile.is_zipfile(folder):
         raise ValueError(f"There is no folder {folder}. Name the one that holds the notebooks.")
-    output = output or _unused_name(folder if folder.is_dir() else folder.parent)
-    if output.suffix.lower() != ".csv":
-        raise ValueError(f"The name for the marks must end in .csv, and {output.name!r} does not.")
+    output = choose_output(output, folder if folder.is_dir() else folder.parent)
     only = " ".join(only).replace(",", " ").split()
-    teachers_file = str(exercises.resolve(strict=True)) if exercises else None
+    exercises = exercises.resolve(strict=True) if exercises else None
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        found = Collection(folder, Path(scratch), [output, exercises or output])
+        found = Collection(folder, Path(scratch), [exercises] if exercises else [], zip_encoding)
         for name, why in found.words.items():
             print(f"Left out {name!r}: {why}.")
         if not found.submissions:
             raise ValueError(f"There are no notebooks in {folder}.")
         to_run = [submission for submission in found.submissions if not submission.problem]
         print(f"Running the code in {counted(len(to_run), 'file')}.", flush=True)
-        settings = _Settings(seconds, teachers_file, only, Path(scratch), threading.Event())
-        output = _grade_all(found.submissions, settings, jobs, output)
-    print(f"Wrote {output.absolute()}.")
+        hidden = [folder, Path(scratch), output]
+        settings = _Settings(seconds, exercises, only, hidden, threading.Event())
+        _grade_all(found.submissions, settings, jobs, output)
+    if found.has_garbled_names:
+        print("If some names are garbled, give their encoding, such as --zip-encoding cp932.")
 
 
-def _grade_all(submissions: list[Submission], settings: _Settings, jobs: int, output: Path) -> Path:
-    rows: list[Row] = []
+def _grade_all(submissions: list[Submission], settings: _Settings, jobs: int, output: Path) -> None:
+    rows: list[Marks] = []
     with ThreadPoolExecutor(jobs) as pool:
         waiting = [pool.submit(_grade_one, submission, settings) for submission in submissions]
         try:
             for finished in as_completed(waiting):
                 row = finished.result()
                 rows = sorted([*rows, row], key=lambda row: row.notebook)
-                output = _write(output, rows)  # now, so that an interrupt keeps the rows so far
+                output = write(output, rows)  # now, so that an interrupt keeps the rows so far
                 print(f"  {row.notebook!r}: {row.status}, {row.passed} passed", flush=True)
         finally:
             settings.stop.set()
             pool.shutdown(cancel_futures=True)
-    return output
+    for note in sorted({note for row in rows for note in row.notes if note.endswith(NOT_YOURS)}):
+        print(f"Not checked: {note!r}")
+    print(f"Wrote {output.absolute()}.")
 
 
-def _write(output: Path, rows: Sequence[Row]) -> Path:
-    """Where the marks went. Windows will not replace a file while a spreadsheet has it open."""
-    try:
-        storage.replace(output, table(rows))
-    except PermissionError:
-        held, output = output, _unused_name(output.parent)
-        storage.replace(output, table(rows))
-        print(f"{held.name} is in use, so the marks now go to {output.name}.")
-    return output
-
-
-def table(rows: Sequence[Row]) -> bytes:
-    names = list(dict.fromkeys(name for row in rows for name in row.marks))
-    lines = [["notebook", "status", "passed", *names, "notes", "same as the solution"]]
-    for row in rows:
-        marks = [row.marks.get(name, "") for name in names]
-        notes = row.notes if len(row.notes) <= MAX_NOTES else [*row.notes[:MAX_NOTES], "and more"]
-        remarks = [" | ".join(notes), " ".join(row.copied)]
-        lines.append([row.notebook, row.status, str(row.passed), *marks, *remarks])
-    text = io.StringIO()
-    csv.writer(text).writerows([_as_text(cell) for cell in line] for line in lines)
-    return text.getvalue().encode("utf-8-sig", "replace")  # the mark tells Excel that it is UTF-8
-
-
-def _as_text(cell: str) -> str:
-    """One line, in which a spreadsheet finds no formula."""
-    return _FORMULA.sub(r"\1'", re.sub(r"[\x00-\x1f\x7f]+", " ", cell))
-
-
-def _unused_name(folder: Path) -> Path:
-    names = chain(["grades.csv"], (f"grades-{number}.csv" for number in count(2)))
-    return next(folder / name for name in names if not (folder / name).exists())
-
-
-def _grade_one(submission: Submission, settings: _Settings) -> Row:
+def _grade_one(submission: Submission, settings: _Settings) -> Marks:
     if submission.problem:
         status, note = submission.problem
-        return Row(submission.name, status, notes=[note])
+        return Marks(submission.name, status, notes=[note])
     try:
-        book = submission.read()
+        marking = _Marking(submission.name, submission.read(), settings)
     except (OSError, ValueError) as error:
-        return Row(submission.name, "unreadable", notes=[str(error)])
-    marking = _Marking(submission.name, book, settings)
+        return Marks(submission.name, "unreadable", notes=[str(error)])
     for attempt in range(1, ATTEMPTS + 1):
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            submission.copy_files_to(Path(folder))
-            with new_kernel(Path(folder), settings.home) as manager:
-                if marking.attempt(manager, attempt) or settings.stop.is_set():
-                    break
+        try:
+            room = _room_for(submission, settings)
+        except OSError as error:  # such as a file whose name is too long for this system
+            return Marks(submission.name, "unreadable", notes=[shortened(str(error))])
+        connection = str(room.home / "kernel.json")  # the kernel writes to this file too
+        with (
+            room,
+            new_kernel(room.folder, room.environment(), connection_file=connection) as kernel,
+        ):
+            is_finished = marking.attempt(kernel, attempt)
+            marking.refusals += room.refusals()
+        if is_finished or settings.stop.is_set():
+            break
     return marking.row()
+
+
+def _room_for(submission: Submission, settings: _Settings) -> Room:
+    file = settings.teachers_file
+    if file is None:
+        return Room(submission.files(), settings.hidden)
+    # A notebook may import from the teacher's file, and that file may read others beside it.
+    return Room({file.name: file} | submission.files(), settings.hidden, [file, file.parent])
 
 
 class _Marking:
@@ -170,6 +136,7 @@ class _Marking:
         self._marks = dict.fromkeys(settings.only, "not checked")
         self._verdicts: dict[str, str] = {}
         self._copied: list[str] = []
+        self.refusals: list[str] = []
 
     def attempt(self, manager: KernelManager, number: int) -> bool:
         """Run and mark in one kernel. Returns whether that got to the end."""
@@ -213,7 +180,7 @@ class _Marking:
         answered = kernel.ask("answered", self._tags)
         for name in self._settings.only or answered:
             self._marks.setdefault(name, "not checked")
-        for name in [name for name, mark in self._marks.items() if mark == "not checked"]:
+        for name in [name for name in self._marks if name not in self._verdicts]:
             kernel.doing = f"the check of {name}"
             # If this kernel ends now, the next must not try the same answer again.
             self._marks[name], self._verdicts[name] = "failed", "Its check did not come to an end."
@@ -221,16 +188,18 @@ class _Marking:
             if is_copy:
                 self._copied.append(name)
 
-    def row(self) -> Row:
+    def row(self) -> Marks:
         errors = [f"cell {number}: {error}" for number, error in self._errors.items() if error]
-        failed = [name for name, mark in self._marks.items() if mark == "failed"]
         notes = [f"Stopped in {doing}" for _, doing in self._endings]
-        notes += [f"{name}: {self._verdicts[name]}" for name in failed]
+        notes += dict.fromkeys(self.refusals)
+        for name, verdict in self._verdicts.items():
+            if self._marks[name] in ("failed", "not checked"):
+                notes.append(f"{name}: {verdict or NOT_YOURS}")
         notes += [f"{name}: the same code as the shipped solution" for name in self._copied]
         status = "ran with errors" if errors else "ran"
         if self._endings:
             status = self._endings[0][0]
-        return Row(self._name, status, self._marks, notes + errors, self._copied)
+        return Marks(self._name, status, self._marks, notes + errors, self._copied)
 
 
 def _tags(book: NotebookNode) -> Iterator[str]:
@@ -255,7 +224,7 @@ class _Kernel:
         try:
             self.client.wait_for_ready(300)
             self.client.iopub_channel.stop()  # nobody reads the output, and it may be endless
-            self.ask("begin", settings.teachers_file, list(settings.only))
+            self.ask("begin", str(settings.teachers_file or ""), list(settings.only))
         except (Ended, RuntimeError) as error:  # no student's fault, so it is no student's mark
             raise ValueError(f"Grading could not start: {error}") from None
 

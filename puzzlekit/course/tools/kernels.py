@@ -1,7 +1,5 @@
-"""Read notebooks, start kernels for them that leave no trace, and weigh those kernels."""
+"""Read notebooks, and start kernels for them."""
 
-import json
-import os
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,13 +16,16 @@ from puzzlekit.wording import shortened
 MAX_NOTEBOOK_MB = 100
 
 
-def read_notebook(path: Path) -> NotebookNode:
+def read_bytes(path: Path) -> bytes:
     if path.stat().st_size > MAX_NOTEBOOK_MB * 1e6:
         raise ValueError(f"{path.name} is larger than {MAX_NOTEBOOK_MB} MB.")
-    content = path.read_bytes()
+    return path.read_bytes()
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    content = read_bytes(path)
     try:
-        text = content.decode(json.detect_encoding(content))  # an editor may have saved it
-        book = nbformat.convert(nbformat.reader.reads(text), 4)
+        book = nbformat.convert(nbformat.reader.reads(content), 4)
         if not all(isinstance(cell.source + cell.cell_type, str) for cell in book.cells):
             raise TypeError("a cell holds no text")
     except Exception as error:  # nbformat has no one error for a damaged file
@@ -34,16 +35,12 @@ def read_notebook(path: Path) -> NotebookNode:
 
 
 @contextmanager
-def new_kernel(folder: Path, home: Path, **options: Any) -> Iterator[KernelManager]:
-    """A kernel of this very Python, whichever one a notebook names, at work in `folder`.
-
-    It stores its files under `home`, so that the teacher's own record of games stays as it is.
-    """
+def new_kernel(folder: Path, env: dict[str, str], **options: Any) -> Iterator[KernelManager]:
+    """A kernel of this very Python, whichever one a notebook names, at work in `folder`."""
     manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
-    env = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
     manager.start_kernel(
         cwd=str(folder),
-        env=env | {"PUZZLEKIT_HOME": str(home)},
+        env=env,
         extra_arguments=["--HistoryManager.enabled=False"],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -1,24 +1,73 @@
 """The half of grading that runs inside a student's kernel. It answers in JSON."""
 
 import ast
-import dis
 import inspect
 import json
+import os
 import sys
 from collections import defaultdict
 from contextlib import suppress
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
 from IPython import get_ipython
 
-from puzzlekit.course.check.catalogue import add_exercises_from, all_exercises, find_exercise
+from puzzlekit import course
+from puzzlekit.course.check import catalogue
+from puzzlekit.course.check.bytecode import instructions
 from puzzlekit.course.check.checking import check
 from puzzlekit.course.check.exercise import Exercise
 from puzzlekit.course.check.hints import solution_source
+from puzzlekit.course.tools.bindings import Bindings
+from puzzlekit.course.tools.sources import bound_by
 from puzzlekit.wording import shortened
 
-_exercises: dict[str, Exercise] = {}
+
+class _Judges:
+    """The exercises that give marks: the teacher's and the course's, and never the notebook's."""
+
+    def __init__(self, teachers_file: str) -> None:
+        self._teachers_file = teachers_file
+        self.teachers = self._add_teachers()
+        self.names = list(dict.fromkeys(exercise.name for exercise in catalogue.all_exercises()))
+        self.notebooks: set[str] = set()  # the names of the exercises that the notebook has made
+        self.is_a_file_missing = False  # a file of exercises that the notebook wanted to add
+        self._bindings = Bindings()
+        self._observe_the_notebook()
+
+    def afresh(self, name: str) -> Exercise:
+        """The exercise as it would be if the notebook had never run."""
+        self._bindings.restore()
+        catalogue.forget_exercises()
+        self._add_teachers()
+        return catalogue.find_exercise(name)
+
+    def _add_teachers(self) -> set[str]:
+        if self._teachers_file:
+            catalogue.add_exercises_from(self._teachers_file)
+        return catalogue.added_names()
+
+    def _observe_the_notebook(self) -> None:
+        """Every true exercise has been made by now, so any further one is the notebook's."""
+        validate = Exercise.__post_init__
+
+        def note(exercise: Exercise) -> None:
+            validate(exercise)
+            self.notebooks.add(exercise.name)
+
+        def add_if_there(path: str | Path) -> None:
+            if Path(path).is_file():
+                catalogue.add_exercises_from(path)
+            elif not self._teachers_file:
+                self.is_a_file_missing = True
+                raise FileNotFoundError(f"There is no {path}. Pass it with --exercises.")
+
+        Exercise.__post_init__ = note  # type: ignore[method-assign, assignment]
+        course.add_exercises_from = add_if_there
+
+
+_judges: _Judges
 _answers: dict[str, list[Any]] = defaultdict(list)  # each function that has had an exercise's name
 
 
@@ -27,16 +76,16 @@ class _Reply(str):
         return str(self)
 
 
-def begin(teachers_file: str | None, only: list[str]) -> _Reply:
-    """Note the exercises before any cell can replace one with an easier namesake."""
+def begin(teachers_file: str, only: list[str]) -> _Reply:
+    global _judges
+    _judges = _Judges(teachers_file)
+    for name in only:
+        if name not in _judges.names:
+            raise ValueError(f"There is no exercise {name!r}. If it is yours, pass --exercises.")
     shell = get_ipython()
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)  # IPython's own end the kernel
-    if teachers_file:
-        add_exercises_from(teachers_file)
-    for name in only:
-        find_exercise(name)  # raises, with the nearest name
-    _note_exercises()
     shell.events.register("post_run_cell", lambda result: _note_answers())
+    sys.path.append(os.getcwd())  # last, so that no student's file hides a module of the judges'
     return _reply(None)
 
 
@@ -52,27 +101,32 @@ def rescue(source: str, make_calls: bool) -> _Reply:
     statements, filename = _parsed(source)
     if not make_calls:
         statements = [statement for statement in statements if _is_a_definition(statement)]
-    _run([one for one in statements if any(map(_is_missing, _bound_by(one)))], filename)
+    _run([one for one in statements if any(map(_is_missing, bound_by(one)))], filename)
     return _reply(None)
 
 
 def answered(tags: list[str]) -> _Reply:
     """The exercises that the notebook has a function or a tagged cell for."""
-    _note_exercises()
     _note_answers()
     for name, functions in _answers.items():
         # The last one written counts, even if the empty one that was handed out comes later.
         written = (f for f in functions[::-1] if len(functions) == 1 or _is_written(f, name))
         get_ipython().user_ns[name] = next(written, functions[-1])
-    return _reply([name for name in _exercises if name in _answers or name in tags])
+    names = dict.fromkeys([*_judges.names, *sorted(_judges.notebooks)])
+    return _reply([name for name in names if name in _answers or name in tags])
 
 
 def mark(name: str) -> _Reply:
     """The mark, the verdict's words, and whether the code is the shipped solution's."""
+    is_the_notebooks = name in _judges.notebooks and name not in _judges.teachers
+    if is_the_notebooks or name not in _judges.names:
+        return _reply(["not checked", "", False])
     if name not in _answers:
         return _reply(["missing", "", False])
-    function, exercise = get_ipython().user_ns.get(name), _exercises[name]
+    function, exercise = get_ipython().user_ns.get(name), _judges.afresh(name)
     verdict = check(function, exercise)
+    if verdict.status == "failed" and _judges.is_a_file_missing:  # it may answer another question
+        return _reply(["not checked", "", False])
     is_copy = verdict.passed and _is_the_solution(function, exercise)
     return _reply([verdict.status, shortened(verdict.message, 500), is_copy])
 
@@ -94,38 +148,21 @@ def _run(statements: list[ast.stmt], filename: str) -> None:
         _note_answers()
 
 
-def _bound_by(statement: ast.stmt) -> set[str]:
-    match statement:
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            return {statement.name}
-        case ast.Import() | ast.ImportFrom():
-            return {(alias.asname or alias.name).split(".")[0] for alias in statement.names}
-        case ast.Assign() | ast.AnnAssign():
-            names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-            return {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    return set()
-
-
 def _is_a_definition(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.Assign | ast.AnnAssign):
         return not any(isinstance(node, ast.Call) for node in ast.walk(statement))
-    return bool(_bound_by(statement))
+    return bool(bound_by(statement))
 
 
 def _is_missing(name: str) -> bool:
-    if name in _exercises:
+    if name in _judges.names:
         return not any(_is_written(function, name) for function in _answers.get(name, ()))
     return name not in get_ipython().user_ns
 
 
-def _note_exercises() -> None:
-    for exercise in all_exercises():
-        _exercises.setdefault(exercise.name, exercise)
-
-
 def _note_answers() -> None:
     names = get_ipython().user_ns
-    for name in _exercises.keys() & names.keys():
+    for name in names.keys() & {*_judges.names, *_judges.notebooks}:
         function = names[name]
         imported = str(getattr(function, "__module__", "")).startswith("puzzlekit.")
         theirs = callable(function) and not imported
@@ -134,7 +171,7 @@ def _note_answers() -> None:
 
 
 def _is_written(function: Any, name: str) -> bool:
-    return check(function, _exercises[name]).status != "not yet"
+    return check(function, name).status != "not yet"
 
 
 def _is_the_solution(function: Any, exercise: Exercise) -> bool:
@@ -145,20 +182,7 @@ def _is_the_solution(function: Any, exercise: Exercise) -> bool:
         return False
     code = getattr(inspect.unwrap(function), "__code__", None)
     solutions = [part for part in module.co_consts if isinstance(part, CodeType)]
-    return bool(code and solutions) and _instructions(code) in map(_instructions, solutions)
-
-
-def _instructions(code: Any) -> list[Any]:
-    """What some code does. A variable of its own is known by its place, and not by its name."""
-    found: list[Any] = []
-    for step in dis.get_instructions(code):
-        if isinstance(step.argval, CodeType):
-            found.append(_instructions(step.argval))
-        elif step.opcode in dis.hasconst or step.opcode in dis.hasname:
-            found.append((step.opname, step.argval))
-        elif step.opname not in ("NOP", "EXTENDED_ARG"):
-            found.append((step.opname, None if step.opcode in dis.hasjrel else step.arg))
-    return found
+    return code is not None and instructions(code) in map(instructions, solutions)
 
 
 def _reply(value: Any) -> _Reply:

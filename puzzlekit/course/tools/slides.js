@@ -24,7 +24,14 @@ function show(wanted) {
   history.replaceState(null, "", `#${place + 1}`);
 }
 
+// Steps the search that is on show, if there is one and it has a step left that way.
+function step(by) {
+  const boards = [...slides[place].querySelectorAll("[data-steps]")];
+  return boards.some((board) => !board.closest(".waiting") && board.move(by));
+}
+
 function next() {
+  if (step(1)) return;
   const waiting = slides[place].querySelector(".waiting");
   const hidden = main.scrollHeight - main.clientHeight - main.scrollTop;
   if (waiting) waiting.classList.remove("waiting");
@@ -37,16 +44,16 @@ function toggleNotes() {
   fit(slides[place]);
 }
 
-const back = () => show(place - 1);
+const back = () => step(-1) || show(place - 1);
 const showAddressed = () => show((parseInt(location.hash.slice(1)) || 1) - 1);
 const keys = {
   ArrowRight: next, PageDown: next, " ": next, ArrowLeft: back, PageUp: back,
+  ArrowDown: () => show(place + 1), ArrowUp: () => show(place - 1),
   Home: () => show(0), End: () => show(slides.length - 1), n: toggleNotes,
 };
 addEventListener("keydown", (event) => {
   const pressesButton = event.key === " " && event.target.matches("button");
-  const movesSlider = event.key.startsWith("Arrow") && event.target.matches("input");
-  if (!keys[event.key] || pressesButton || movesSlider) return;
+  if (!keys[event.key] || pressesButton) return;
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   keys[event.key]();

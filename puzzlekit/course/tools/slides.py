@@ -8,6 +8,7 @@ import copy
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from html import escape
 
 from bs4 import BeautifulSoup, Tag
 from nbformat import NotebookNode
@@ -32,13 +33,16 @@ class _Slide:
             return True
         if block.img and any(other.img for other in self.blocks):
             return False
-        # What a cell printed belongs under its code, even if the slide must shrink for it.
-        is_printed = "output_area" in block.get_attribute_list("class") and not block.img
-        return self.height + _height(block) <= (FULLEST if is_printed else FULL)
+        # An output belongs with what leads up to it, even if the slide must shrink for it.
+        is_output = block.img or _has_class(block, "output_area")
+        return self.height + _height(block) <= (FULLEST if is_output else FULL)
 
-    def html(self) -> str:
+    def html(self, heading: str) -> str:
+        """A slide that begins with no heading of its own repeats the one that it stands under."""
+        is_titled = not heading or any(map(_is_heading, self.blocks[:1]))
+        title = "" if is_titled else f"<header>{escape(heading)}</header>"
         notes = f'<aside class="notes">{"".join(self.notes)}</aside>' if self.notes else ""
-        return "".join(map(str, self.blocks)) + notes
+        return title + "".join(map(str, self.blocks)) + notes
 
 
 def cut(cells: Sequence[NotebookNode], rendered: Sequence[str]) -> list[str]:
@@ -52,7 +56,11 @@ def cut(cells: Sequence[NotebookNode], rendered: Sequence[str]) -> list[str]:
         elif kind != "skip":
             _add_cell(slides, kind, BeautifulSoup(html, "html.parser"))
     slides = _without_strays([slide for slide in slides if slide.blocks or slide.notes])
-    return [slide.html() for slide in slides] or [""]
+    pages, heading = [], ""
+    for slide in slides:
+        pages.append(slide.html(heading))
+        heading = [heading, *(b.get_text() for b in slide.blocks if _is_heading(b))][-1]
+    return pages or [""]
 
 
 def _add_cell(slides: list[_Slide], kind: str, soup: BeautifulSoup) -> None:
@@ -65,10 +73,24 @@ def _add_cell(slides: list[_Slide], kind: str, soup: BeautifulSoup) -> None:
     for block in blocks:
         begins_a_section = block.name in ("h1", "h2") and slides[-1].blocks
         if begins_a_section or not slides[-1].has_room_for(block):
-            slides.append(_Slide())
+            slides.append(_Slide(_code_that_drew(block, slides[-1])))
         if kind == "fragment":
             block["class"] = " ".join([*block.get_attribute_list("class"), "fragment"])
         slides[-1].blocks.append(block)
+
+
+def _code_that_drew(block: Tag, slide: _Slide) -> list[Tag]:
+    """Take the code from the end of a slide, if it drew this picture and can go with it."""
+    is_drawn = block.img and _has_class(block, "output_area")
+    if not is_drawn or len(slide.blocks) < 2 or not _has_class(slide.blocks[-1], "input"):
+        return []
+    if all(map(_is_heading, slide.blocks[:-1])):
+        return []
+    return [slide.blocks.pop()] if _height(slide.blocks[-1]) + _height(block) <= FULL else []
+
+
+def _has_class(block: Tag, name: str) -> bool:
+    return name in block.get_attribute_list("class")
 
 
 def _is_blank(block: Tag) -> bool:
@@ -122,7 +144,8 @@ def _height(block: Tag) -> float:
         )
     if block.pre or block.name == "pre":
         return _lines(block.get_text()) * _CODE_LINE + 2 * _MARGIN
-    return _lines(block.get_text()) * _PROSE_LINE + _MARGIN
+    lines = [line for line in block.get_text().splitlines() if line.strip()]
+    return _lines("\n".join(lines)) * _PROSE_LINE + _MARGIN
 
 
 def _lines(text: str) -> int:
@@ -150,6 +173,9 @@ def _keep_half(block: Tag, is_first: bool) -> bool:
         if block.name == "ol" and not is_first:
             block["start"] = str(int(str(block.get("start", "1"))) + middle)
         return True
+    inner = parts[0].find(["ul", "ol"]) if parts else None  # one item, with a list of its own
+    if isinstance(inner, Tag):
+        return _keep_half(inner, is_first)
     code = block if block.name == "pre" else block.pre
     lines = code.decode_contents().strip("\n").split("\n") if code else []
     if code is None or len(lines) < 2:

@@ -8,16 +8,26 @@ for (const board of document.querySelectorAll("[data-steps]")) {
     <input type="range" aria-label="Step" min="0" max="${steps.length - 1}">
     <span aria-live="polite"></span>`;
   const [back, next, end, slider, words] = bar.children;
+  const described = picture.alt;
   const show = (wanted) => {
     slider.value = wanted; // which keeps it within the range
     const [source, text] = steps[slider.value];
     picture.src = source;
-    picture.alt = words.textContent = text;
+    words.textContent = text;
+    picture.alt = slider.value === board.dataset.first ? described : text;
   };
-  back.onclick = () => show(+slider.value - 1);
-  next.onclick = () => show(+slider.value + 1);
+  // For the slides: move by so many steps, and say whether there was a step to move to.
+  board.move = (by) => {
+    const before = slider.value;
+    show(+before + by);
+    return slider.value !== before;
+  };
+  back.onclick = () => board.move(-1);
+  next.onclick = () => board.move(1);
   end.onclick = () => show(steps.length - 1);
   slider.oninput = () => show(slider.value);
   picture.after(bar);
-  show(board.dataset.first);
+  // A slide that opened on its last step would leave the lecturer nothing to step through.
+  const rewinds = board.closest(".slides") && +board.dataset.first === steps.length - 1;
+  show(rewinds ? 0 : board.dataset.first);
 }

@@ -4,8 +4,8 @@ import base64
 import html
 import io
 import json
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from functools import cache, partial
+from typing import Any
 
 from IPython import get_ipython
 from IPython.display import display
@@ -13,12 +13,7 @@ from IPython.display import display
 from puzzlekit.draw import Scene
 from puzzlekit.draw.still import picture
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
 LEFT_OUT = "application/vnd.puzzlekit.left-out"  # an output that names what a page cannot show
-MAX_LABELS = 24
 MAX_STEPS_MB = 2  # for the pictures of one `watch` or `replay`
 
 
@@ -27,7 +22,7 @@ def prepare(steps: int) -> None:
     shell = get_ipython()
     shell.run_line_magic("config", "InlineBackend.figure_formats = ['retina']")
     bundles = shell.display_formatter.mimebundle_formatter
-    bundles.for_type_by_name("matplotlib.figure", "Figure", lambda it: {"text/plain": caption(it)})
+    bundles.for_type_by_name("matplotlib.figure", "Figure", _plot_caption)
     bundles.for_type_by_name("PIL.Image", "Image", _image_caption)
     displays = shell.display_formatter.ipython_display_formatter
     displays.for_type_by_name("ipywidgets.widgets.widget", "Widget", lambda it: _show(it, steps))
@@ -51,21 +46,18 @@ def _show(widget: Any, steps: int) -> None:
 
 
 def _steppable(board: Any, steps: int) -> str:
-    """The board's first steps, the one that it is on, and its last: as HTML for steps.js."""
-    pictures = {step: _step(board, step) for step in {0, board.step, board._last}}
-    for step in range(1, min(steps + 1, board._last)):
-        following = pictures.get(step) or _step(board, step)
-        if sum(len(source) for source, _ in [*pictures.values(), following]) > MAX_STEPS_MB * 1e6:
-            break
-        pictures[step] = following
-    kept = sorted(pictures)
-    data = html.escape(json.dumps([pictures[step] for step in kept]))
+    """The board's steps, or as many as there is room for, evenly spread: as HTML for steps.js."""
+    last, draw = board._last, cache(partial(_step, board))
+    size = max(len(draw(step)[0]) for step in (0, last // 2, last))
+    gaps = max(1, min(steps, last, int(MAX_STEPS_MB * 1e6 / size) - 2))
+    kept = sorted({board.step, *(round(last * gap / gaps) for gap in range(gaps + 1))})
+    data = html.escape(json.dumps([draw(step) for step in kept]))
     width = round(board._snapshot(board.step)[0].width)
-    skipped = "" if len(kept) > board._last else " The later steps are in the notebook."
+    note = f"<p>Shortened to {len(kept):,} of its {last + 1:,} pictures, evenly spread.</p>"
     return (
         f'<div class="pk-steps" data-first="{kept.index(board.step)}" data-steps="{data}">'
-        f'<img src="{pictures[board.step][0]}" width="{width}" alt="{html.escape(repr(board))}">'
-        f"<p>{len(kept):,} of its {board._last + 1:,} pictures are on this page.{skipped}</p></div>"
+        f'<img src="{draw(board.step)[0]}" width="{width}" alt="{html.escape(repr(board))}">'
+        f"{note if len(kept) <= last else ''}</div>"
     )
 
 
@@ -80,28 +72,10 @@ def _address(scene: Scene) -> str:
     return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
-def caption(figure: "Figure") -> str:
-    parts = [figure.get_suptitle(), *(part for ax in figure.axes for part in _about(ax))]
-    sentences = [" ".join(part.replace(r"\$", "$").split()) for part in parts if part.strip()]
-    return " ".join(["A plot.", *(s if s[-1] in ".?!" else f"{s}." for s in sentences)])
+def _plot_caption(figure: Any) -> dict[str, str]:
+    from puzzlekit.plots.words import describe  # here, so that Matplotlib loads only if it is used
 
-
-def _about(ax: "Axes") -> Iterator[str]:
-    yield from (ax.get_title("left"), ax.get_title("center"), ax.get_title("right"))
-    for way, axis in (("Across", ax.xaxis), ("Up", ax.yaxis)) if ax.axison else ():
-        low, high = sorted(axis.get_view_interval())
-        ticks = zip(axis.get_ticklocs(), axis.get_ticklabels())
-        marks = [tick.get_text() for at, tick in ticks if low <= at <= high and tick.get_text()]
-        if words := [text for text in (axis.get_label_text(), _listed(marks)) if text]:
-            yield f"{way}: {', marked '.join(words)}"
-    legend = ax.get_legend()
-    texts = [*ax.texts, *(legend.get_texts() if legend else ())]
-    if labels := _listed([text.get_text() for text in texts if text.get_text()]):
-        yield f"Labels: {labels}"
-
-
-def _listed(texts: list[str]) -> str:
-    return "; ".join(texts[:MAX_LABELS]) + ("; and more" if len(texts) > MAX_LABELS else "")
+    return {"text/plain": describe(figure)}
 
 
 def _image_caption(image: Any) -> dict[str, str]:

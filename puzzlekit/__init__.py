@@ -9,6 +9,7 @@ __version__ = "1.1.0"
 __all__ = [
     "IllegalMove",
     "ParseError",
+    "Standings",
     "State",
     "check",
     "experiment",
@@ -24,17 +25,20 @@ __all__ = [
     "snake",
     "spider",
     "tiles",
+    "tournament",
     "watch",
 ]
 
 # These load on first use, so that a script which only solves never pays for widgets or plots.
 _HOMES = {
+    "Standings": "matches.standings",
     "check": "course.check.checking",
     "experiment": "experiments",
     "hint": "course.check.hints",
     "show_solution": "course.check.hints",
     "play": "widgets.player",
     "replay": "widgets.replayer",
+    "tournament": "matches.tournament",
     "watch": "widgets.watcher",
 }
 

@@ -5,6 +5,12 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 from typing import Any, ClassVar, Self
 
+PASS = "pass"  # in a game for two, the one move of a side that cannot move
+FOR_TWO = (
+    "That is a State whose two sides take turns, and which has a method value(): "
+    "the worth of a position to the side about to move."
+)
+
 
 class ParseError(ValueError):
     """Text that does not describe a position."""
@@ -46,3 +52,17 @@ class State(ABC):
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         """Jupyter calls this for the last line of a cell."""
         return resolve_name("puzzlekit.table.pictures:bundle")(self)
+
+
+def is_for_two(state: Any) -> bool:
+    """A method `value()`, the worth to the side about to move, makes a state a game for two.
+
+    A state in which luck moves too, as in a tree with chance nodes, has `takes_turns` False.
+    """
+    has_value = isinstance(state, State) and callable(getattr(type(state), "value", None))
+    return has_value and getattr(state, "takes_turns", True)
+
+
+def moves_left(state: State) -> list[Any]:
+    """None once the game has ended, whether its rules say that by `is_over` or by `moves`."""
+    return [] if state.is_over() else list(state.moves())

@@ -1,5 +1,6 @@
 """Where stored files live, and how they are replaced without ever being half written."""
 
+import glob
 import os
 import secrets
 import shutil
@@ -10,6 +11,8 @@ from itertools import count
 from pathlib import Path
 
 import platformdirs
+
+DRAFT_SECONDS = 60  # a draft that is younger may be one that another program is still writing
 
 
 def data_folder() -> Path:
@@ -28,11 +31,16 @@ def replace(path: Path, content: bytes) -> None:
 
 
 def replace_all(contents: Mapping[Path, bytes]) -> None:
-    """All are written before any is swapped in, so a full disk leaves every old file as it was."""
+    """All are written before any is swapped in, so a full disk leaves every old file as it was.
+
+    A link stays a link: it is the file at its far end that is replaced.
+    """
+    contents = {path.resolve(): content for path, content in contents.items()}
     drafts = {path: path.with_name(f"{path.name}.{secrets.token_hex(4)}.part") for path in contents}
     try:
         for path, draft in drafts.items():
             path.parent.mkdir(parents=True, exist_ok=True)
+            remove_drafts(path, older_than=DRAFT_SECONDS)
             with draft.open("xb") as file:
                 file.write(contents[path])
                 file.flush()
@@ -47,6 +55,15 @@ def replace_all(contents: Mapping[Path, bytes]) -> None:
                 draft.unlink()
 
 
+def remove_drafts(path: Path, older_than: float = 0) -> None:
+    """Delete what writers of this file left behind when they were killed."""
+    path = path.resolve()
+    for draft in path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 8}.part"):
+        with suppress(OSError):
+            if not older_than or draft.stat().st_mtime < time.time() - older_than:
+                draft.unlink()
+
+
 def _swap_in(draft: Path, path: Path) -> None:
     """Windows refuses while another program is reading the file, which is mostly for a moment."""
     for wait in (0.01, 0.02, 0.05, 0.1, 0.3, 0.5):
@@ -58,5 +75,6 @@ def _swap_in(draft: Path, path: Path) -> None:
 
 def set_aside(path: Path) -> Path:
     """Move a damaged file to a name not yet taken, so that it is never overwritten."""
+    path = path.resolve()
     names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
     return path.rename(next(name for name in names if not name.exists()))

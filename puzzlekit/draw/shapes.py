@@ -1,7 +1,7 @@
 """The shapes. Lengths are screen pixels from the top left; colours are #rrggbb or #rrggbbaa."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -132,3 +132,26 @@ def arrow(points: Sequence[Point], colour: str = INK, thickness: float = 6) -> l
     neck_x, neck_y = x - 2.6 * dx, y - 2.6 * dy
     head = [(x, y), (neck_x - 1.6 * dy, neck_y + 1.6 * dx), (neck_x + 1.6 * dy, neck_y - 1.6 * dx)]
     return [Line([*points[:-1], (neck_x, neck_y)], colour, thickness), Polygon(head, colour)]
+
+
+def slab(
+    cells: Collection[tuple[int, int]], side: float, inset: float, fill: str, radius: float
+) -> list[Shape]:
+    """One piece with round corners, over some cells (row, column) of a grid.
+
+    A rectangle is one box. Any other shape is the overlap of the small blocks that fit in it.
+    """
+    (top, left), (bottom, right) = (map(end, zip(*cells)) for end in (min, max))
+    blocks = [(top, left, bottom - top + 1, right - left + 1)]
+    if len(cells) < blocks[0][2] * blocks[0][3]:
+        blocks = [
+            (row, col, high, wide)
+            for row, col in sorted(cells)
+            for high, wide in ((1, 2), (2, 1), (2, 2))
+            if all((row + r, col + c) in cells for r in range(high) for c in range(wide))
+        ]
+    shapes: list[Shape] = []
+    for row, col, high, wide in blocks:
+        size = wide * side - 2 * inset, high * side - 2 * inset
+        shapes.append(Box(col * side + inset, row * side + inset, *size, fill, radius=radius))
+    return shapes

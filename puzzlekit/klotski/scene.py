@@ -5,6 +5,7 @@ from itertools import chain, repeat
 
 from puzzlekit.draw import Box, Group, Line, Point, Scene, Shape, Text
 from puzzlekit.draw.palette import BLUE, GREEN, INK, ORANGE, PAPER, PURPLE, RED, SKY, WHITE, mix
+from puzzlekit.draw.shapes import slab
 from puzzlekit.klotski.rules import Board, Cell, Piece, all_cells, corner_of, shape_of
 
 WOOD, FLOOR = "#6b4a2f", "#efe3cb"
@@ -123,34 +124,10 @@ def _colours(shape: Piece) -> tuple[str, str]:
 def _piece(shape: Piece, cell: int, chosen: bool, small: bool) -> list[Shape]:
     colour = _colours(shape)[0]
     if small:
-        return _slab(shape, cell, GAP + 1, colour, 0)
-    rim = _slab(shape, cell, -1, INK, 12) if chosen else []
-    edge = _slab(shape, cell, GAP, WHITE if chosen else mix(colour, INK, 0.3), 9)
-    return [*rim, *edge, *_slab(shape, cell, GAP + 2.5, colour, 7)]
-
-
-def _slab(shape: Piece, cell: int, inset: float, colour: str, radius: float) -> list[Shape]:
-    """A block is one box. Any other shape is the overlap of the small blocks that fit in it."""
-    if _is_block(shape):
-        blocks = [(0, 0, max(shape)[0] + 1, max(shape)[1] + 1)]
-    else:
-        blocks = [
-            (row, col, high, wide)
-            for row, col in sorted(shape)
-            for high, wide in ((1, 2), (2, 1), (2, 2))
-            if all((row + r, col + c) in shape for r, c in all_cells(high, wide))
-        ]
-    return [
-        Box(
-            c * cell + inset,
-            r * cell + inset,
-            w * cell - 2 * inset,
-            h * cell - 2 * inset,
-            colour,
-            radius=radius,
-        )
-        for r, c, h, w in blocks
-    ]
+        return slab(shape, cell, GAP + 1, colour, 0)
+    rim = slab(shape, cell, -1, INK, 12) if chosen else []
+    edge = slab(shape, cell, GAP, WHITE if chosen else mix(colour, INK, 0.3), 9)
+    return [*rim, *edge, *slab(shape, cell, GAP + 2.5, colour, 7)]
 
 
 def _writing(shape: Piece, cell: int, label: str, name: str) -> list[Shape]:

@@ -1,21 +1,15 @@
 """The computer's players. A player is a function from a position to a move."""
 
-import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import partial
+from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
 
 from puzzlekit.limits import Budget
 from puzzlekit.othello.bits import BOARDS, cell, each, final_lead, flipped, legal
 from puzzlekit.othello.lookahead import best_move
-from puzzlekit.othello.rules import PASS, Position, notation, require_position
+from puzzlekit.othello.rules import Position, require_position
+from puzzlekit.players import Player, random
 from puzzlekit.search import two_players
-from puzzlekit.seeds import Seeded, settle_seed
 from puzzlekit.state import IllegalMove
-
-Player = Callable[..., Any]  # is given a position, and perhaps options of its own
 
 # A quarter of the board, with the corner at the top left.
 WEIGHTS = (
@@ -24,11 +18,6 @@ WEIGHTS = (
     (6, -2, 1, 0),
     (4, -2, 0, 0),
 )
-
-
-def random(position: Position, seed: int | None = None) -> str:
-    """Any legal move. With a seed, always the same one in the same position."""
-    return Seeded(f"{settle_seed(seed)} {position}").choice(_moves(position))
 
 
 def greedy(position: Position) -> str:
@@ -78,33 +67,6 @@ def strong(position: Position, seconds: float = 0.5, *, max_states: int | None =
 players: Mapping[str, Player] = MappingProxyType(
     {player.__name__: player for player in (random, greedy, squares, mcts, strong)}
 )
-
-
-def find_player(player: str | Player) -> Player:
-    """A function as it is, or the built-in player of that name."""
-    if isinstance(player, str) and player in players:
-        return players[player]
-    if not callable(player):
-        raise ValueError(f"A player is a function or one of {', '.join(players)}, not {player!r}.")
-    return player
-
-
-def seeded(player: Player, seed: int) -> Player:
-    """The player, with its `seed` filled in if it takes one."""
-    takes_seed = "seed" in inspect.signature(player).parameters
-    return partial(player, seed=seed) if takes_seed else player
-
-
-def checked_move(name: str, player: Player, position: Position) -> str:
-    """A player's move, with the player named if it is illegal. A forced pass is made for it."""
-    if position.moves() == [PASS]:
-        return PASS
-    move = player(replace(position))  # a copy, so that no player can change the real board
-    try:
-        position.after(move)
-    except IllegalMove as refusal:
-        raise IllegalMove(f"The player {name} chose an illegal move. {refusal}") from None
-    return notation(move)
 
 
 def _moves(position: Position) -> list[str]:

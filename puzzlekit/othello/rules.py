@@ -27,13 +27,12 @@ from typing import Any
 
 from puzzlekit.othello.bits import BOARDS, NAMES, SQUARES, bit, each, final_lead, flipped, legal
 from puzzlekit.reading import clean
-from puzzlekit.state import IllegalMove, State
+from puzzlekit.state import PASS, IllegalMove, State
 from puzzlekit.wording import shortened
 
 BLACK, WHITE, EMPTY = "X", "O", "-"
 OTHER = {BLACK: WHITE, WHITE: BLACK}
 COLOURS = {BLACK: "Black", WHITE: "White"}
-PASS = "pass"
 
 
 @dataclass(frozen=True, slots=True, repr=False)

@@ -9,16 +9,17 @@ from puzzlekit.draw import Frame, Scene, Shape
 from puzzlekit.othello import scene as art
 from puzzlekit.othello.analysis import HINT_DEPTH, black_lead, move_values, rays
 from puzzlekit.othello.bits import BOARDS, NAMES, SQUARES, bit, cell
-from puzzlekit.othello.opponents import Player, checked_move, find_player, players
+from puzzlekit.othello.opponents import players
 from puzzlekit.othello.rules import BLACK, COLOURS, OTHER, PASS, WHITE, Position, new
 from puzzlekit.othello.text import read_game
+from puzzlekit.players import Player
 from puzzlekit.search import Budget
-from puzzlekit.state import IllegalMove, ParseError
-from puzzlekit.table import Button, Control, Entry, Hint, Menu, Mover, Pointer, Slider, Switch, View
-from puzzlekit.table.view import ARROWS, Command, Event, Ready, Rows
+from puzzlekit.state import ParseError
+from puzzlekit.table import Button, Control, Entry, Hint, Menu, Pointer, Slider, Switch, View
+from puzzlekit.table.seats import PERSON, Seats
+from puzzlekit.table.view import ARROWS, Command, Event, Rows
 from puzzlekit.wording import counted
 
-PERSON = "person"
 TURNING, RESTING, PASSING = 0.14, 0.2, 1.0  # seconds
 SIZES = {f"{size} x {size}": size for size in BOARDS}
 Lead = tuple[float, bool]  # Black's, and whether it is exact
@@ -29,6 +30,8 @@ class OthelloView(View[Position]):
         "Tap a square with a dot. By keyboard: the arrows choose a square, and Space plays it."
     )
     buttons = (Command.UNDO, Command.REDO, Command.RESTART, Command.HINT)
+    players = players
+    opponent = "squares"
 
     def __init__(
         self,
@@ -37,24 +40,33 @@ class OthelloView(View[Position]):
         rays: bool = False,
         transcript: Any = None,
     ) -> None:
-        self.menu = dict(players)
-        self.sides = {BLACK: self._enter(black), WHITE: self._enter(white)}
-        self.wants_opponent = black is None and white is None
+        self.chosen = {COLOURS[BLACK]: black, COLOURS[WHITE]: white}
         self.shows_rays, self.transcript = bool(rays), transcript
-        self._opening_review = False
         self.leads: list[Lead] = []  # for each position of the game under review; else empty
+        self.is_pasted = False  # whether that game was played elsewhere, by we know not whom
         self.cursor = 0  # a square, or 0 for none
 
+    @property
+    def seats(self) -> Seats:
+        assert self.table.seats
+        return self.table.seats
+
     def open(self) -> None:
+        if self.transcript is not None or any(self.chosen.values()):
+            for side, choice in self.chosen.items():
+                self.seats.seat(side, choice or PERSON)
         if self.transcript is not None:
             start, moves = read_game(self.transcript, self.table.state.size)
-            self._begin_review(start, moves, _leads(start, moves, Budget()))
-        elif self.wants_opponent:
-            self.sides[OTHER[self.table.state.turn]] = "squares"
+            self._review_pasted(start, moves, _leads(start, moves, Budget()))
+
+    def sides(self, start: Position) -> tuple[str, str]:
+        return COLOURS[start.turn], COLOURS[OTHER[start.turn]]
 
     def changed(self, event: Event) -> None:
         if event in ("start", "restart"):
-            self.leads, self.cursor = [], 0
+            self.cursor = 0
+            if event == "restart" or not self.table.history.done:  # else a pasted game has come
+                self._leave_review()
 
     # Drawing
 
@@ -101,10 +113,12 @@ class OthelloView(View[Position]):
             extra = art.chart(self.leads, history.count)
         else:
             extra = art.score_sheet(history.start.turn, history.moves)
-        return art.beside(shapes + extra, state, self.sides)
+        is_anonymous = self.leads and self.is_pasted
+        names = {c: side if is_anonymous else self.seats.who(side) for c, side in COLOURS.items()}
+        return art.beside(shapes + extra, state, names)
 
     def _last_square(self) -> int:
-        played = [move for move in self.table.history.moves if move != PASS]
+        played = _discs(self.table.history.moves)
         return SQUARES[played[-1]] if played else 0
 
     def _all_moves(self) -> list[str]:
@@ -112,7 +126,7 @@ class OthelloView(View[Position]):
         return [*history.moves, *(step.move for step in reversed(history.undone))]
 
     def _transcript(self) -> str:
-        return " ".join(move for move in self._all_moves() if move != PASS)
+        return " ".join(_discs(self._all_moves()))
 
     # Words
 
@@ -147,16 +161,6 @@ class OthelloView(View[Position]):
 
     # Thinking
 
-    def mover(self, state: Position) -> Mover | None:
-        name, moves = self.sides[state.turn], state.moves()
-        if self.leads or self._opening_review:
-            return None  # in a review, the game on the record is the only one
-        if moves == [PASS]:
-            return Ready(PASS)
-        if name == PERSON or not moves:
-            return None
-        return lambda budget: checked_move(name, self.menu[name], state)
-
     def hint(self, state: Position, budget: Budget) -> Hint:
         values, exact = move_values(state, budget)
         best = max(values, key=values.__getitem__)
@@ -171,14 +175,13 @@ class OthelloView(View[Position]):
     # Controls
 
     def controls(self, state: Position) -> Rows:
-        table, choices = self.table, [PERSON, *self.menu]
         size = next(words for words, size in SIZES.items() if size == state.size)
         review: list[Control] = []
         if self.leads:
-            ply = Slider("Ply", 0, len(self.leads) - 1, table.history.count, table.go_to)
-            review = [Button("End review", self._end_review), ply]
+            made, last = (len(_discs(m)) for m in (self.table.history.moves, self._all_moves()))
+            slider = Slider("Move", 0, last, made, self._go_to)
+            review = [Button("End review", self._end_review), slider]
         return [
-            [Menu(COLOURS[c], choices, self.sides[c], partial(self._seat, c)) for c in self.sides],
             [
                 Menu("Board", list(SIZES), size, self._resize),
                 Switch("Rays", self.shows_rays, self._switch_rays),
@@ -195,65 +198,60 @@ class OthelloView(View[Position]):
         begin = partial(self.table.start, new(SIZES[words]))
         self.table.ask_if_at_stake(f"Start a game on {words}?", begin)
 
-    def _enter(self, choice: str | Player | None) -> str:
-        """The name of a player in the menu, which gains it if it is new."""
-        if choice is None or choice == PERSON:
-            return PERSON
-        player = find_player(choice)
-        name = getattr(player, "__name__", "yours")
-        while name == PERSON or self.menu.setdefault(name, player) is not player:
-            name += "'"
-        return name
-
-    def _seat(self, colour: str, name: str) -> None:
-        self.sides[colour] = name
-        who = "a person" if name == PERSON else name
-        self.table.say(f"{COLOURS[colour]} is now played by {who}.")
-        self.table.resume()
-
     def _switch_rays(self, on: bool) -> None:
         self.shows_rays = on
         self.table.say("Tap an empty square to see its eight rays." if on else self.welcome)
 
     def _review(self, text: str) -> None:
         """The box holds the game on the board, unless another has been put there."""
-        table = self.table
-        start, moves = own_game = table.history.start, self._all_moves()
-        try:
-            if text.strip() not in ("", self._transcript()):
-                start, moves = read_game(text, start.size)
-        except ParseError as error:
-            table.say(str(error))
-            return
-
-        def weigh() -> None:
-            job, then = partial(_leads, start, moves), partial(self._begin_review, start, moves)
-            table.work("Weighing up the game", job, then)
-
-        if (start, moves) != own_game:
-            table.ask_if_at_stake("Put this game on the board?", weigh)
-        elif moves:
-            weigh()
-        else:
-            table.say("There are no moves to review yet. Play some, or paste a game into the box.")
-
-    def _begin_review(self, start: Position, moves: list[str], leads: list[Lead]) -> None:
-        self._opening_review = bool(moves)
-        self.table.start(start, moves)
-        self._opening_review = False
+        table, start, moves = self.table, self.table.history.start, self._all_moves()
+        label = "Weighing up the game"
+        # The box may be a move behind, as the computer can reply while Review is on its way.
+        if _discs(moves)[: len(text.split())] != text.split():
+            try:
+                pasted = read_game(text, start.size)
+            except ParseError as error:
+                return table.say(str(error))
+            if (pasted[0], _discs(pasted[1])) != (start, _discs(moves)):
+                job, then = partial(_leads, *pasted), partial(self._review_pasted, *pasted)
+                question = "Put this game on the board?"
+                return table.ask_if_at_stake(question, lambda: table.work(label, job, then))
         if moves:
-            self.leads = leads
-            self.table.go_to(0)
-            self.table.say("Drag the slider through the game. The chart shows who is ahead.")
+            return table.work(label, partial(_leads, start, moves), self._begin_review)
+        return table.say("There are no moves to review yet. Play some, or paste a game in the box.")
+
+    def _review_pasted(self, start: Position, moves: list[str], leads: list[Lead]) -> None:
+        self.seats.are_resting = self.is_pasted = True
+        self.table.start(start, moves)
+        if moves:
+            self._begin_review(leads)
+
+    def _begin_review(self, leads: list[Lead]) -> None:
+        self.leads, self.seats.are_resting = leads, True
+        self.table.clock.stop()
+        self.table.go_to(0)
+        self.table.say("Drag the slider through the game. The chart shows who is ahead.")
+
+    def _go_to(self, number: int) -> None:
+        """Passes are not numbered, so go on to where the next disc is about to be put down."""
+        moves = self._all_moves()
+        stops = [count for count, move in enumerate(moves) if move != PASS] + [len(moves)]
+        self.table.go_to(stops[number])
+        self.table.say(f"The position after {counted(number, 'move')}.")
+
+    def _leave_review(self) -> None:
+        self.leads, self.seats.are_resting, self.is_pasted = [], False, False
 
     def _end_review(self) -> None:
-        self.table.go_to(len(self.leads) - 1)
-        self.leads = []
+        self._go_to(len(_discs(self._all_moves())))
+        self._leave_review()
         self.table.resume()
 
     def _branch_off(self, move: str) -> None:
         self.leads = []
-        self.table.move(move)
+        self.table.move(move)  # while the seats rest, the person may move for either side
+        self._leave_review()
+        self.table.resume()
 
     # Input
 
@@ -288,7 +286,6 @@ class OthelloView(View[Position]):
         return []
 
     def _play(self, state: Position, square: int) -> list[str]:
-        colour, name = COLOURS[state.turn], self.sides[state.turn]
         move, history = NAMES[square], self.table.history
         if self.leads and history.undone and history.undone[-1].move == move:
             return [move]  # the move that was played, so the review goes on
@@ -299,9 +296,12 @@ class OthelloView(View[Position]):
             question = f"End the review, and play {move} from here?{lost}"
             self.table.ask(question, partial(self._branch_off, move))
             return []
-        if name != PERSON:
-            raise IllegalMove(f"It is {colour}'s turn, and {name} is playing {colour}.")
         return [move]
+
+
+def _discs(moves: list[str]) -> list[str]:
+    """The moves that put a disc down."""
+    return [move for move in moves if move != PASS]
 
 
 def _leads(start: Position, moves: list[str], budget: Budget) -> list[Lead]:

@@ -190,7 +190,8 @@ class Game(State):
         return hash((self._body.covered, self.head, self._food))
 
     def _key(self) -> tuple[Any, ...]:
-        return self.body, self._food, self._crashed, self._setup
+        to_come = {length: at for length, at in self._setup.foods.items() if length > self.length}
+        return self.body, self._food, self._crashed, self._setup, to_come
 
     def __str__(self) -> str:
         from_tail = self.body[::-1]

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import accumulate, takewhile
 
 from puzzlekit.draw import Frame, Scene
+from puzzlekit.players import Mendable, name_of
 from puzzlekit.search import Budget
 from puzzlekit.snake.grid import STEPS, WORDS, Cell, beside, moves_along, step
 from puzzlekit.snake.paths import Pilot
@@ -33,6 +34,7 @@ class SnakeView(View[Game]):
             raise ValueError(f"speed must be one of {', '.join(SPEEDS)}, not {speed!r}.")
         self._set_speed(speed)
         self.guests: dict[str, Pilot] = {}  # a pilot that is in this board's menu alone
+        self._followed: dict[str, tuple[Pilot, Mendable]] = {}  # each pilot as it was entered
         self.driver = YOU if pilot is None else self._name_of(find_pilot(pilot))
         self.welcome = self._invitation()
         self.run: PilotRun | None = None
@@ -53,7 +55,9 @@ class SnakeView(View[Game]):
             self._forget_plans()
             return
         self.starts_on_a_key = False
-        if self.run:
+        if self._is_mended():
+            self._forget_plans()
+        elif self.run:
             self.run.arrive(game)
             self._show_plan(self.run)
         # A turn may have come in while the move was being made, so check the next one again.
@@ -61,8 +65,8 @@ class SnakeView(View[Game]):
             self.turns.popleft()
 
     def resumed(self) -> None:
-        if self.run and self.run.pilot is not self._pilots().get(self.driver):
-            self._forget_plans()  # it has been mended, and registered again
+        if self._is_mended():
+            self._forget_plans()
         elif self.run:
             self.run.hungry = 0  # a pilot that was stopped for not eating gets as long again
 
@@ -213,12 +217,22 @@ class SnakeView(View[Game]):
         return moves_along(state.body[1::-1])[0] if state.length > 1 else self.last_move
 
     def _pilots(self) -> dict[str, Pilot]:
-        return pilots | {name: guest for name, guest in self.guests.items() if name not in pilots}
+        """The pilots in the menu, each as its cell last defined it."""
+        entered = pilots | {
+            name: guest for name, guest in self.guests.items() if name not in pilots
+        }
+        for name, pilot in entered.items():
+            if name not in self._followed or self._followed[name][0] is not pilot:
+                self._followed[name] = pilot, Mendable(pilot)
+        return {name: self._followed[name][1].latest for name in entered}
+
+    def _is_mended(self) -> bool:
+        return self.run is not None and self.run.pilot is not self._pilots().get(self.driver)
 
     def _name_of(self, pilot: Pilot) -> str:
         if names := [name for name, known in pilots.items() if known is pilot]:
             return names[0]
-        name = shortened(getattr(pilot, "__name__", "your pilot"), 30)
+        name = shortened(name_of(pilot), 30)
         name = f"{name} (yours)" if name in (YOU, *pilots) else name
         self.guests[name] = pilot
         return name

@@ -18,8 +18,7 @@ from filelock import FileLock
 from puzzlekit import storage
 from puzzlekit.seeds import settle_seed
 from puzzlekit.spider.rules import PACKS, Game, deal, read_move
-from puzzlekit.table.playthrough import Playthrough
-from puzzlekit.table.view import Event
+from puzzlekit.table.view import Event, Table
 from puzzlekit.wording import counted, shortened
 
 FILE, FORMAT, VERSION = "spider.json", "puzzlekit spider record", 2
@@ -90,11 +89,14 @@ class Record:
     def save(self, entry: SavedGame) -> SavedGame:
         """Store a game as the last one played, and return it as its board should now hold it.
 
-        A result that it has already stands. So do moves that another board has saved meanwhile.
+        A result that it has already stands. If another board has saved this game meanwhile, this
+        board is out of date, and nothing that it does to the game is stored.
         """
         revision = secrets.token_hex(4)
 
         def put(entries: SavedGames) -> None:
+            if not _is_current(entry, entries):
+                return
             stored = entries.pop(entry.id, entry)
             for other in list(entries.values()):
                 if other.status == "dealt":
@@ -102,9 +104,8 @@ class Record:
                 elif other.status in DECIDED and other.moves:
                     entries[other.id] = replace(other, moves="", by_solver=())
             stands = stored.status in DECIDED or entry.status == "dealt"
-            is_current = stored.revision == entry.revision
-            latest = replace(entry, revision=revision) if is_current else stored
-            entries[entry.id] = replace(latest, status=stored.status if stands else entry.status)
+            status = stored.status if stands else entry.status
+            entries[entry.id] = replace(entry, status=status, revision=revision)
 
         self._change(put)
         saved = self.entries[entry.id]
@@ -112,6 +113,13 @@ class Record:
             return saved
         self.trouble = self.trouble or OUT_OF_DATE
         return replace(entry, status=saved.status)
+
+    def is_current(self, entry: SavedGame) -> bool:
+        """Whether no other board has saved this game since this one did."""
+        try:
+            return bool(self._unsaved) or _is_current(entry, self._read())
+        except (OSError, Damaged, TooNew):
+            return True
 
     def clear(self) -> None:
         """Forget the results, but not that those games have been counted."""
@@ -129,7 +137,8 @@ class Record:
         self.trouble = ""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(f"{self.path}.lock", timeout=LOCK_SECONDS):
+            with FileLock(f"{self.path.resolve()}.lock", timeout=LOCK_SECONDS):
+                storage.remove_drafts(self.path)  # under the lock, nobody else is writing one
                 entries = self._read_or_set_aside()
                 for unsaved in self._unsaved:
                     unsaved(entries)
@@ -159,6 +168,10 @@ class Record:
             return _entries(json.loads(content))
         except (ValueError, TypeError, RecursionError) as fault:
             raise Damaged(shortened(str(fault), 100)) from None
+
+
+def _is_current(entry: SavedGame, entries: SavedGames) -> bool:
+    return entries.get(entry.id, entry).revision == entry.revision
 
 
 def _entries(data: Any) -> SavedGames:
@@ -209,7 +222,7 @@ def _written(entries: SavedGames) -> bytes:
 class RecordSync:
     """Keeps the record in step with a board. Nothing is written until the person does something."""
 
-    table: Playthrough
+    table: Table
     entry: SavedGame  # the game on the table
 
     def __init__(self) -> None:
@@ -220,13 +233,13 @@ class RecordSync:
     @property
     def at_stake(self) -> bool:
         """Whether leaving now would be a loss. A game begins with its first move."""
-        return self.entry.status == "playing"
+        return self.entry.status == "playing" and self.record.is_current(self.entry)
 
     @property
     def is_undecided(self) -> bool:
-        return self.entry.status in UNDECIDED
+        return self.entry.status in UNDECIDED and self.record.is_current(self.entry)
 
-    def open(self, table: Playthrough) -> None:
+    def open(self, table: Table) -> None:
         start = table.state
         if start.seed is None or start != deal(start.suits, start.seed):
             raise ValueError("Only a new deal can be recorded: play(spider.deal(), record=True).")

@@ -41,7 +41,7 @@ class Selection:
 
     def pointer(self, game: Game, pointer: Pointer) -> list[Action]:
         if pointer.kind == "down":
-            return self._press(game, pointer.x, pointer.y)
+            return self._press(game, pointer)
         if self.pressed is None:
             return []
         column, size = self.pressed
@@ -71,11 +71,12 @@ class Selection:
             self._hold(game, self.source, min(max(self.size - down, 1), longest))
         return []
 
-    def _press(self, game: Game, x: float, y: float) -> list[Action]:
+    def _press(self, game: Game, pointer: Pointer) -> list[Action]:
+        x, y = pointer.x, pointer.y
         index, self.cursor = art.column_at(x), None
         if index is None:
             self.let_go()
-            return [DEAL] if art.on_stock(x, y) else []
+            return [DEAL] if art.on_stock(x, y) and not pointer.repeated else []
         column = game.columns[index]
         tops = art.heights(column)
         on_a_card = column.up and tops[0] <= y <= tops[-1] + cards.HEIGHT

@@ -3,7 +3,8 @@
 A game joins in by writing a `View`. The widgets only show a `Playthrough` and pass input to it.
 """
 
-from puzzlekit.table.plain import GridView, TextView
+from puzzlekit.table.grid import GridView
+from puzzlekit.table.plain import TextView
 from puzzlekit.table.view import (
     Button,
     Control,

@@ -5,138 +5,80 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 from puzzlekit.draw import Frame, Scene, Shape
 from puzzlekit.draw.motion import Animation, backwards
+from puzzlekit.players import Player, checked_move, must_pass
 from puzzlekit.search import Budget, Result
-from puzzlekit.state import IllegalMove
+from puzzlekit.search.measure import equality_fault
+from puzzlekit.state import FOR_TWO, PASS, IllegalMove, is_for_two, moves_left
 from puzzlekit.table.activity import Activity, NoAnswer, in_words
-from puzzlekit.table.plain import MenuView
+from puzzlekit.table.history import Clock, History, Step
+from puzzlekit.table.modes import (
+    Asking,
+    Ended,
+    Mode,
+    Paused,
+    Playing,
+    Showing,
+    Solving,
+    Stepping,
+    Working,
+)
+from puzzlekit.table.seats import PERSON, Seats
 from puzzlekit.table.view import (
     Command,
     Event,
     Grip,
     Hint,
+    Mover,
     Pointer,
     Ready,
     Remember,
     View,
-    equality_fault,
     fewest_moves,
+    hint_from,
     no_solution,
 )
 from puzzlekit.wording import counted
 
-T = TypeVar("T")
-SOLVER_REST = 0.15  # seconds between the solver's moves, so that the eye can follow them
+MOVER_SECONDS = 10.0  # that an opponent or a pilot may think before it is stopped
+SOLVER_REST, OPPONENT_REST = 0.15, 0.5  # seconds between moves, so that the eye can follow them
 DEAD_END = "There is no move from here. Undo, or restart."
-
-
-class Step(NamedTuple):
-    before: Any
-    move: Any
-    after: Any
-    by_solver: bool = False
-
-
-class History:
-    """The moves made so far, and the ones that were undone."""
-
-    def __init__(self, start: Any) -> None:
-        self.start = start
-        self.done: list[Step] = []
-        self.undone: list[Step] = []
-
-    @property
-    def state(self) -> Any:
-        return self.done[-1].after if self.done else self.start
-
-    @property
-    def count(self) -> int:
-        return len(self.done)
-
-    @property
-    def states(self) -> list[Any]:
-        return [self.start, *(step.after for step in self.done)]
-
-    @property
-    def moves(self) -> list[Any]:
-        return [step.move for step in self.done]
-
-    def push(self, move: Any, by_solver: bool = False) -> Step:
-        self.done.append(Step(self.state, move, self.state.after(move), by_solver))
-        if self.undone and self.undone[-1].move == move:  # as good as Redo, so the rest is kept
-            self.undone.pop()
-        else:
-            self.undone.clear()
-        return self.done[-1]
-
-    def undo(self) -> Step:
-        self.undone.append(self.done.pop())
-        return self.undone[-1]
-
-    def redo(self) -> Step:
-        self.done.append(self.undone.pop())
-        return self.done[-1]
-
-
-class Clock:
-    def __init__(self, seconds: float | None = 0.0) -> None:
-        self.is_whole = seconds is not None  # False if moves were made before it began to count
-        self._banked = seconds or 0.0
-        self._since: float | None = None
-
-    @property
-    def running(self) -> bool:
-        return self._since is not None
-
-    @property
-    def seconds(self) -> float:
-        return self._banked + (0 if self._since is None else time.monotonic() - self._since)
-
-    def start(self) -> None:
-        if self._since is None:
-            self._since = time.monotonic()
-
-    def stop(self) -> None:
-        self._banked, self._since = self.seconds, None
-
-    def __str__(self) -> str:
-        minutes, seconds = divmod(int(self.seconds), 60)
-        return f"{minutes}:{seconds:02}"
-
-
-class Question(NamedTuple):
-    text: str
-    on_yes: Callable[[], object]
 
 
 class Playthrough:
     """What a view knows as its `table`. `is_goal`, if given, takes the place of the state's own."""
 
+    mode: Mode
     marks: Sequence[Shape]  # a hint's
-    question: Question | None
-    solution: deque[Any] | None  # the solver's moves still to come; None in the person's own play
 
     def __init__(
-        self, state: Any, view: View[Any], is_goal: Callable[[Any], bool] | None = None
+        self,
+        state: Any,
+        view: View[Any],
+        is_goal: Callable[[Any], bool] | None = None,
+        first: str | Player | None = None,
+        second: str | Player | None = None,
     ) -> None:
-        self.view, view.table = view, self
         self.on_change: Callable[[], None] = lambda: None
         self.on_sound: Callable[[str], None] = lambda name: None
-        self.activity = Activity(self.fail, lambda: self.on_change())
+        self.activity = Activity(self._fail, lambda: self.on_change())  # does what the mode says
         self.background = Activity(lambda e: self.warn(in_words(e)), lambda: self.on_change())
         self.animation: Animation | None = None
         self.held: Grip | None = None  # what the browser is dragging
         self._pressed: Grip | None = None
+        self._is_on_show = True  # whether its page is open
         self._own_goal = is_goal
+        self.view, self.seats = view, _seats_for(state, view, first, second)
         self._lay_out(History(state), Clock())
-        if type(view).solve in (View.solve, MenuView.solve) and Command.GIVE_UP in view.buttons:
+        if Command.GIVE_UP in self.commands:
             self.error = equality_fault(state)  # it can still be played by hand
+        view.table = self
         view.open()
-        if not self.paused and view.mover(self.state):
-            self.carry_on()
+        if self.mover:
+            self._enter(self.mode)
 
     # What there is to show
 
@@ -146,10 +88,32 @@ class Playthrough:
 
     @property
     def is_over(self) -> bool:
-        if self._own_goal is None:
-            return self.state.is_over()
-        is_lost = self.state.is_over() and not self.state.is_goal()
-        return is_lost or self.is_goal(self.state)
+        if self._own_goal and self.is_goal(self.state):
+            return True
+        if self.seats:
+            return not moves_left(self.state)
+        return self.state.is_over() and not (self._own_goal and self.state.is_goal())
+
+    @property
+    def commands(self) -> list[Command]:
+        """The shared buttons that apply. No solver can finish a game for two."""
+        offered = [command for command in Command if command in self.view.buttons]
+        return [command for command in offered if not (self.seats and command is Command.GIVE_UP)]
+
+    @property
+    def mover(self) -> Mover | None:
+        """Who moves next, if not the person."""
+        return self._mover_at(self.state, self.history.count)
+
+    @property
+    def settled_mode(self) -> Mode:
+        """The mode, or the one that a question will go back to."""
+        return self.mode.back if isinstance(self.mode, Asking) else self.mode
+
+    @property
+    def paused(self) -> bool:
+        mode = self.settled_mode
+        return mode.paused if isinstance(mode, Showing) else isinstance(mode, Paused | Stepping)
 
     @property
     def moving(self) -> bool:
@@ -162,18 +126,20 @@ class Playthrough:
 
     @property
     def takes_input(self) -> bool:
-        return self.solution is None and self.question is None and not self.is_over
+        """Whether the board is the person's, or will be once they have answered a question."""
+        return not (isinstance(self.settled_mode, Solving | Showing) or self.is_over)
 
     def scene(self) -> Scene:
         if self.animation and self.moving:
             return self.animation.scene()
-        if self.ended and (finale := self._finale()):
+        if isinstance(self.settled_mode, Ended) and (finale := self._finale()):
             return finale[-1].scene
         scene = self.view.scene(self.state)
         return replace(scene, shapes=[*scene.shapes, *self.marks]) if self.marks else scene
 
     def grips(self) -> Sequence[Grip]:
-        return self.view.grips(self.state) if self.takes_input else []
+        is_free = self._listens and not (self.seats and self.mover)
+        return self.view.grips(self.state) if is_free else []
 
     # What a view may call
 
@@ -196,13 +162,13 @@ class Playthrough:
 
     def ask(self, text: str, on_yes: Callable[[], object]) -> None:
         """Put a question with Yes and No. Play waits for the answer."""
-        self.question = Question(text, on_yes)
         if self.view.tick:
             self.pause()
+        self._enter(Asking(text, on_yes, self.settled_mode))
 
     def ask_if_at_stake(self, text: str, on_yes: Callable[[], object]) -> None:
         """For what ends this game: ask first, unless there are no moves or the puzzle is solved."""
-        is_solved = Command.GIVE_UP in self.view.buttons and self.is_goal(self.state)
+        is_solved = Command.GIVE_UP in self.commands and self.is_goal(self.state)
         if (self.history.done or self.history.undone) and not is_solved:
             self.ask(f"{text} The moves of this game will be lost.", on_yes)
         else:
@@ -224,6 +190,8 @@ class Playthrough:
         history = History(state)
         for index, move in enumerate(moves):
             history.push(move, index in by_solver)
+        if self.seats:
+            self.seats.sides = self.view.sides(state)
         self._begin(history, Clock(seconds if history.done else seconds or 0), "start", message)
 
     def glide_from(self, first: Scene, seconds: float) -> None:
@@ -234,28 +202,28 @@ class Playthrough:
     def work(
         self,
         label: str,
-        job: Callable[[Budget], T],
-        then: Callable[[T], object],
+        job: Callable[[Budget], Any],
+        then: Callable[[Any], object],
         *,
         in_background: bool = False,
     ) -> None:
-        """Do something slow on a thread, with progress and Cancel, and hand its value to `then`.
+        """Do something slow, with progress and Cancel, and hand its value to `then`.
 
         A change of position cancels it, unless it is `in_background`.
         """
-        activity = self.background if in_background else self.activity
 
-        async def work() -> None:
-            then(await activity.think(label, job, may_wait=True))
-            if not in_background:
-                self.carry_on()
+        async def work_aside() -> None:
+            then(await self.background.think(label, job, may_wait=True))
 
         self.error = ""
-        activity.begin(work)
+        if in_background:
+            self.background.begin(work_aside)
+        else:
+            self._enter(Working(label, job, then, self._mode_after_work(), may_wait=True))
 
     def move(self, move: Any) -> None:
         """Make a move for the person."""
-        if self.takes_input:
+        if self._listens:
             self._attempt(lambda: [move])
 
     def go_to(self, count: int) -> None:
@@ -269,19 +237,17 @@ class Playthrough:
         self._travelled(event, f"The position after {counted(self.history.count, 'move')}.")
 
     def pause(self) -> None:
-        self.paused = True
-        self.clock.stop()
-        self.carry_on()
+        self._set_paused(True)
 
     def resume(self) -> None:
-        self.paused, self.error = False, ""
+        self.error = ""
         self.view.resumed()
-        self.carry_on()
+        self._set_paused(False)
 
     # What the person does
 
     def pointer(self, pointer: Pointer) -> None:
-        if not self.takes_input:
+        if not self._listens:
             return
         if pointer.dragged:
             self.animation = None  # what is being dragged must be seen at once
@@ -299,28 +265,30 @@ class Playthrough:
         self._attempt(lambda: self.view.pointer(self.state, pointer))
 
     def key(self, key: str) -> None:
-        if self.takes_input:
+        if self._listens:
             self._attempt(lambda: self.view.key(self.state, key))
 
     def put_down(self) -> None:
         """Drop whatever is chosen or carried, where it came from."""
-        if self.takes_input and not self.moving:
+        if self._listens and not self.moving:
             before = self.scene()
             self._let_go()
             if self.scene() != before:
                 self.say("Let go.")
 
     def answer(self, yes: bool) -> None:
-        question, self.question = self.question, None
-        if question and yes:
-            question.on_yes()
-        if self.activity.idle:
-            self.carry_on()
+        if isinstance(question := self.mode, Asking):
+            self.mode = question.back
+            if yes:
+                question.on_yes()
+            if self.mode is question.back:
+                self._enter(question.back)
 
     def undo(self) -> None:
         if self.history.done:
             shown, frames = self._interrupt(), []
-            for _ in range(self._steps_to_own_turn(s.before for s in reversed(self.history.done))):
+            states = [step.before for step in reversed(self.history.done)]
+            for _ in range(self._steps_to_own_turn(states, -1)):
                 step = self.history.undo()
                 frames += backwards(self.view.scene(step.before), self._frames(step))
             self.animation = Animation(shown, frames, speed=1.5)
@@ -329,7 +297,8 @@ class Playthrough:
     def redo(self) -> None:
         if self.history.undone:
             shown, frames = self._interrupt(), []
-            for _ in range(self._steps_to_own_turn(s.after for s in reversed(self.history.undone))):
+            states = [step.after for step in reversed(self.history.undone)]
+            for _ in range(self._steps_to_own_turn(states, 1)):
                 step = self.history.redo()
                 frames += self._frames(step)
             self.animation = Animation(shown, frames)
@@ -339,50 +308,48 @@ class Playthrough:
         self._begin(History(self.history.start), Clock(), "restart", "Back at the start.")
 
     def step(self) -> None:
-        """One move of the solver, opponent or pilot, and then a pause."""
-        self.paused, self.error = True, ""
-        if self.activity.budget:
-            return  # the move that is being thought about will be the step
+        """One move of the solver, opponent or pilot, and then a pause.
+
+        A move in hand is made at once, or quick presses would cancel each other.
+        """
+        self.error = ""
+        self.clock.stop()
+        if isinstance(self.mode, Playing | Stepping) and self.activity.budget:
+            self.mode = Stepping()  # the move that is being thought about will be the step
+            return
         self.view.resumed()
-        mover = None if self.is_over else self.view.mover(self.state)
-        # A move in hand is made at once, or quick presses would cancel each other.
-        if self.solution:
-            self._make([self.solution.popleft()], by_solver=True)
-            self.carry_on()
+        mover = None if self.is_over else self.mover
+        if isinstance(self.mode, Showing) and self.mode.to_come:
+            self._make([self.mode.to_come.popleft()], by_solver=True)
+            self.pause()
         elif isinstance(mover, Ready):
+            self.mode = Paused()
             self._make([mover.move])
-            self.carry_on()
-        else:
-            self.activity.begin(lambda: self._play_on(single_step=True))
+            self._enter(self.mode)
+        elif mover:
+            self._enter(Stepping())
 
     def hint(self) -> None:
         state = self.state
 
         def find(budget: Budget) -> Hint | Remember:
-            if self._own_goal:
-                return self.view.hint_from(state, self._solve(state, budget))
+            if self._own_goal and not self.seats:
+                return hint_from(self.view, state, self._solve(state, budget))
             return self.view.hint(state, budget)
 
-        async def show() -> None:
-            self.message, self.marks = await self.activity.think("Looking for a hint", find)
-            self.carry_on()
+        def show(hint: Hint) -> None:
+            self.message, self.marks = hint
 
-        if self.takes_input:
+        if self._listens:
             self.error = ""
-            self.activity.begin(show)
+            self._enter(Working("Looking for a hint", find, show, self._mode_after_work()))
 
     def give_up(self) -> None:
         state = self.state
-
-        async def solve() -> None:
-            self._show(await self.activity.think("Solving", lambda b: self._solve(state, b)))
-            self.carry_on()
-
-        if self.takes_input:
+        if self._listens:
             self._interrupt()
-            self.clock.stop()
-            self.solution, self.message = deque(), ""
-            self.activity.begin(solve)
+            self.message = ""
+            self._enter(Solving("Solving", lambda b: self._solve(state, b), self._show, Playing()))
 
     def leave(self) -> None:
         """Stop thinking, or stop showing the solution, and hand the board back."""
@@ -391,33 +358,52 @@ class Playthrough:
         self._interrupt()
         self._wait_for_the_person()
 
-    # How it is done
-
-    def carry_on(self) -> None:
-        """Let whoever's turn it is move, for as long as that is not the person."""
-        self.activity.begin(self._play_on)
-
-    def fail(self, error: Exception) -> None:
-        """Stop whatever was going on, and say why."""
-        self.error, self.solution = in_words(error), None
-        self.paused = self.view.mover(self.state) is not None
-        if self.paused:
+    def set_on_show(self, is_on_show: bool) -> None:
+        """While its page is closed or hidden, nothing moves and the clock stands."""
+        self._is_on_show = is_on_show
+        if not is_on_show:
             self.clock.stop()
+        if isinstance(self.mode, Playing | Showing):
+            self._enter(Paused() if self.view.tick else self.mode)
 
     def close(self) -> None:
         self.activity.cancel()
         self.background.cancel()
         self.clock.stop()
 
+    # Changing the mode. modes.py has the table of these changes.
+
+    def _enter(self, mode: Mode) -> None:
+        """End whatever the board was doing by itself, and begin what this mode does."""
+        self.mode = mode
+        if self.paused or isinstance(mode, Solving) or self.is_over:
+            self.clock.stop()
+        self.activity.begin(self._work if isinstance(mode, Working) else self._play_on)
+
+    def _set_paused(self, paused: bool) -> None:
+        if isinstance(self.mode, Showing):
+            self._enter(replace(self.mode, paused=paused))
+        elif not isinstance(self.mode, Ended):
+            self._enter(Paused() if paused else Playing())
+
+    def _mode_after_work(self) -> Mode:
+        mode = self.settled_mode
+        return mode.back if isinstance(mode, Working) else mode
+
+    def _wait_for_the_person(self) -> None:
+        self._enter(Paused() if not self.is_over and self.mover else Playing())
+
+    def _fail(self, error: Exception) -> None:
+        """Stop whatever was going on, and say why."""
+        self.mode, self.error = Paused(), in_words(error)
+        self.clock.stop()
+
     def _lay_out(self, history: History, clock: Clock) -> None:
         self.history, self.clock = history, clock
+        self.mode = Paused() if self.view.tick else Playing()
         self.message, self.error = self.view.welcome, ""
         self.marks = ()
-        self.question = None
-        self.solution = None
-        self.solution_title = self._solvers_caveat = ""
-        self.paused = self.view.tick is not None
-        self.ended = False  # whether the end of the game has been announced
+        self._solvers_caveat = ""
         if self.is_over and not history.done:
             self.message = "There is nothing left to do on this board."
         elif self._is_dead_end():
@@ -428,20 +414,136 @@ class Playthrough:
         self._lay_out(history, clock)
         self.message = message or self.message
         self.view.changed(event)
-        self.carry_on()
+        self._enter(self.mode)
+
+    def _interrupt(self) -> Scene:
+        """Stop everything that belongs to this position. Returns the picture that was showing."""
+        shown = self.scene()
+        self.activity.cancel()
+        self._let_go()
+        self.mode, self.animation, self.marks, self.error = Playing(), None, (), ""
+        return shown
+
+    def _show(self, result: Result) -> None:
+        if result.moves is None:
+            self.message = no_solution(result)
+            return
+        kind = "The shortest solution" if result.shortest else "A solution"
+        title = f"{kind} takes {counted(len(result.moves), 'move')}. {result.reason}"
+        self.mode = Showing(deque(result.moves), title.strip())
+        if not any(step.by_solver for step in self.history.done):
+            self._solvers_caveat = ""  # else it is still true of the solver's earlier moves
+        if not result.shortest:
+            self._solvers_caveat = result.reason
+        self.view.changed("give up")
+
+    # What the modes do
+
+    async def _work(self) -> None:
+        work = self.mode
+        assert isinstance(work, Working)
+        value = await self.activity.think(work.label, work.job, may_wait=work.may_wait)
+        self.mode = work.back
+        work.then(value)
+        self._enter(self.mode)
+
+    async def _play_on(self) -> None:
+        """Let whoever's turn it is move, for as long as that is not the person."""
+        while not isinstance(self.mode, Asking | Ended):
+            began = time.monotonic()
+            while self.animation and self.moving and self.activity.loop:
+                await self.activity.wait(self.animation.remaining)
+            if self.is_over:
+                return await self._finish()
+            if not self._is_on_show or (self.paused and not isinstance(self.mode, Stepping)):
+                break
+            if isinstance(self.mode, Showing):
+                await self.activity.wait(SOLVER_REST)
+                self._make([self.mode.to_come.popleft()], by_solver=True)
+            elif mover := self.mover:
+                await self._let_move(mover, began)
+            else:
+                break
+        return None
+
+    async def _let_move(self, mover: Mover, began: float) -> None:
+        if isinstance(mover, Ready):
+            move = mover.move
+        else:
+            move = await self.activity.think("", mover, MOVER_SECONDS, may_wait=True)
+        if self.seats:
+            await self.activity.wait(began + OPPONENT_REST - time.monotonic())
+        if isinstance(self.mode, Stepping):
+            self.mode = Paused()
+        self._make([move])
+        if self.view.tick and not self.is_over:  # missed ticks are not caught up: the game slows
+            await self.activity.wait(began + self.view.tick - time.monotonic())
+
+    async def _finish(self) -> None:
+        if not self.history.done:
+            return
+        self._let_go()
+        self.animation = Animation(self.scene(), self._finale())
+        self.mode = Ended()
+        has_own_ending = self.state.is_over() or self.seats and not moves_left(self.state)
+        self.message = self.view.ending(self.state) if has_own_ending else "Solved!"
+        if self.seats and has_own_ending:
+            winner = self.seats.winner(self.state, self.history.count)
+            if winner and self.seats.who(winner) == PERSON:
+                self.sound("win")
+        elif self.is_goal(self.state):
+            self.sound("win")
+            if Command.GIVE_UP in self.commands:
+                self.say(f"{self.message} {self._tally()}".strip())
+                await self._add_best_possible()
+
+    async def _add_best_possible(self) -> None:
+        start = self.history.start
+        if self.view.knows_best:
+            with suppress(NoAnswer):  # nobody asked for this search, so its limits are no error
+                best = await self.activity.think("", lambda budget: self._solve(start, budget))
+                if best.shortest and best.moves is not None:
+                    self.message += f" The best possible is {len(best.moves):,}."
+
+    # Making moves
+
+    @property
+    def _listens(self) -> bool:
+        return self.takes_input and not isinstance(self.mode, Asking)
+
+    def _mover_at(self, state: Any, count: int) -> Mover | None:
+        seats = self.seats
+        if not seats:
+            return self.view.mover(state)
+        if seats.are_resting or not moves_left(state):
+            return None
+        if must_pass(state):
+            return Ready(PASS)
+        side = seats.side(count)
+        if player := seats.player(side):
+            return lambda budget: checked_move(seats.who(side), player, state)
+        return self.view.mover(state)
 
     def _attempt(self, read_input: Callable[[], Sequence[Any]]) -> None:
         shown = self.scene()
+        self.clock.keep_going()
         try:
             if moves := read_input():
-                self.paused = False
+                self._require_own_turn()
+                self.mode = Playing()
                 try:
                     self._make(moves, shown, by_person=True)
                 finally:
-                    self.carry_on()
+                    self._enter(self.mode)
         except IllegalMove as refusal:
             self.message = str(refusal)
         self.on_change()
+
+    def _require_own_turn(self) -> None:
+        if self.seats and not self.seats.are_resting:
+            side = self.seats.side(self.history.count)
+            if (name := self.seats.who(side)) != PERSON:
+                raise IllegalMove(f"It is {side}'s turn, and {name} is playing {side}.")
 
     def _make(
         self,
@@ -483,7 +585,7 @@ class Playthrough:
 
     def _is_dead_end(self) -> bool:
         """A puzzle that is not over by its own rules, and yet has no move."""
-        return not (self.is_over or self.state.moves() or self.view.mover(self.state))
+        return not (self.is_over or self.state.moves() or self.mover)
 
     def _announce_dead_end(self) -> None:
         if self._is_dead_end():
@@ -501,95 +603,26 @@ class Playthrough:
         self.held = self._pressed = None
         self.view.let_go()
 
-    def _interrupt(self) -> Scene:
-        """Stop everything that belongs to this position. Returns the picture that was showing."""
-        shown = self.scene()
-        self.activity.cancel()
-        self._let_go()
-        self.animation, self.solution, self.question, self.marks = None, None, None, ()
-        self.ended, self.error = False, ""
-        return shown
-
-    def _steps_to_own_turn(self, states: Iterable[Any]) -> int:
+    def _steps_to_own_turn(self, states: Iterable[Any], direction: int) -> int:
         """Undo and Redo skip the opponent's turns. Where no turn is the person's, they go one."""
         if self.view.tick is None:
             for steps, state in enumerate(states, 1):
-                if state.is_over() or not self.view.mover(state):
+                count = self.history.count + direction * steps
+                if state.is_over() or not self._mover_at(state, count):
                     return steps
         return 1
 
     def _travelled(self, event: Event, message: str) -> None:
         self.message = message
+        self.clock.keep_going()
         self._announce_dead_end()
         self.view.changed(event)
         self._wait_for_the_person()
-
-    def _wait_for_the_person(self) -> None:
-        self.paused = not self.is_over and self.view.mover(self.state) is not None
-        if self.paused or self.is_over:
-            self.clock.stop()
-        self.carry_on()
 
     def _solve(self, state: Any, budget: Budget) -> Result:
         if self._own_goal:  # a game's own solver knows only the game's own goal
             return fewest_moves(state, self._own_goal, budget)
         return self.view.solve(state, budget)
-
-    def _show(self, result: Result) -> None:
-        if result.moves is None:
-            self.solution, self.message = None, no_solution(result)
-            return
-        self.solution, self.paused = deque(result.moves), False
-        kind = "The shortest solution" if result.shortest else "A solution"
-        self.solution_title = f"{kind} takes {counted(len(result.moves), 'move')}. {result.reason}"
-        self._solvers_caveat = "" if result.shortest else result.reason
-        self.view.changed("give up")
-
-    async def _play_on(self, single_step: bool = False) -> None:
-        while True:
-            began = time.monotonic()
-            while self.animation and self.moving and self.activity.loop:
-                await self.activity.wait(self.animation.remaining)
-            if self.is_over:
-                return await self._finish()
-            if self.question or (self.paused and not single_step):
-                return None
-            if self.solution:
-                await self.activity.wait(SOLVER_REST)
-                self._make([self.solution.popleft()], by_solver=True)
-            elif mover := self.view.mover(self.state):
-                if isinstance(mover, Ready):
-                    move = mover.move
-                else:
-                    move = await self.activity.think("", mover, self.view.patience, may_wait=True)
-                self._make([move])
-                if not self.is_over:  # missed ticks are not caught up: the game just slows
-                    await self.activity.wait((self.view.tick or 0) - (time.monotonic() - began))
-            else:
-                return None
-            single_step = False
-
-    async def _finish(self) -> None:
-        if self.ended or not self.history.done:
-            return
-        self._let_go()
-        self.animation = Animation(self.scene(), self._finale())
-        self.solution, self.ended = None, True
-        self.message = self.view.ending(self.state) if self.state.is_over() else "Solved!"
-        if not self.is_goal(self.state):
-            return
-        self.sound("win")
-        if Command.GIVE_UP in self.view.buttons:
-            self.say(f"{self.message} {self._tally()}".strip())
-            if self.view.knows_best:
-                await self._add_best_possible()
-
-    async def _add_best_possible(self) -> None:
-        start = self.history.start
-        with suppress(NoAnswer):  # nobody asked for this search, so its limits are no error
-            best = await self.activity.think("", lambda budget: self._solve(start, budget))
-            if best.shortest and best.moves is not None:
-                self.message += f" The best possible is {len(best.moves):,}."
 
     def _tally(self) -> str:
         count = self.history.count
@@ -601,3 +634,18 @@ class Playthrough:
             shares = f"You made {own} and the solver {helped:,}, so {count:,} in all."
             return f"{shares} {self._solvers_caveat}"
         return f"You made {own} in {self.clock}."
+
+
+def _seats_for(
+    state: Any, view: View[Any], first: str | Player | None, second: str | Player | None
+) -> Seats | None:
+    """A person moves first unless told otherwise, and the second seat makes up a pair with that."""
+    if not is_for_two(state):
+        if first is not None or second is not None:
+            raise TypeError(f"first= and second= are for a game for two. {FOR_TWO}")
+        return None
+    seats = Seats(view.sides(state), view.players)
+    seats.seat(seats.side(0), PERSON if first is None else first)
+    partner = PERSON if seats.player(seats.side(0)) else view.opponent
+    seats.seat(seats.side(1), partner if second is None else second)
+    return seats

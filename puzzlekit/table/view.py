@@ -2,16 +2,20 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
+from puzzlekit.computer import advise
 from puzzlekit.draw import Box, Frame, Point, Scene, Shape
+from puzzlekit.players import Player
 from puzzlekit.search import Budget, Result, bfs, run
 from puzzlekit.search.measure import equality_fault
 from puzzlekit.search.problem import at_goal
-from puzzlekit.state import State
+from puzzlekit.state import State, is_for_two
+from puzzlekit.table.history import Clock, History
+from puzzlekit.table.seats import Seats
 from puzzlekit.wording import counted
 
 # Controls are plain values. A view lists them afresh after every event.
@@ -71,10 +75,6 @@ class Upload:
 Control = Button | Switch | Menu | Slider | Entry | Upload
 Rows = list[list[Control]]
 
-
-if TYPE_CHECKING:
-    from puzzlekit.table.playthrough import Playthrough
-
 G = TypeVar("G", bound=State)
 Mover = Callable[[Budget], Any]  # chooses a move, on a thread of its own
 Event = Literal["start", "move", "undo", "redo", "restart", "give up"]
@@ -91,6 +91,7 @@ class Pointer(NamedTuple):
     dx: float = 0  # how far it has come since "down"
     dy: float = 0
     dragged: bool = False  # whether it ever went further than a tap does
+    repeated: bool = False  # whether this press is the second of a double click
 
 
 class Grip(NamedTuple):
@@ -150,20 +151,74 @@ class Hint(NamedTuple):
     text: str
     marks: Sequence[Shape] = ()  # drawn over the board until the position changes
 
+    def adding(self, sentence: str) -> "Hint":
+        return self._replace(text=f"{self.text} {sentence}".strip())
+
+
+_PROSPECTS = {
+    1: "You can force a win, whatever the other side does.",
+    0: "If both sides play their best, it is a draw.",
+    -1: "But if the other side plays its best, you lose.",
+    None: "That is a guess: the game is too large to search to its end.",
+}
+
+
+class Table(Protocol):
+    """What a view may read of the game in progress, and call. `Playthrough` explains each."""
+
+    history: History
+    clock: Clock
+    message: str
+    seats: Seats | None  # in a game for two
+
+    @property
+    def state(self) -> Any: ...
+    @property
+    def paused(self) -> bool: ...
+    @property
+    def mover(self) -> Mover | None: ...
+    @property
+    def takes_input(self) -> bool: ...
+    def is_goal(self, state: Any) -> bool: ...
+    def say(self, text: str) -> None: ...
+    def warn(self, text: str) -> None: ...
+    def sound(self, name: str) -> None: ...
+    def ask(self, text: str, on_yes: Callable[[], object]) -> None: ...
+    def ask_if_at_stake(self, text: str, on_yes: Callable[[], object]) -> None: ...
+    def move(self, move: Any) -> None: ...
+    def go_to(self, count: int) -> None: ...
+    def pause(self) -> None: ...
+    def resume(self) -> None: ...
+    def glide_from(self, first: Scene, seconds: float) -> None: ...
+    def work(
+        self,
+        label: str,
+        job: Callable[[Budget], Any],
+        then: Callable[[Any], object],
+        *,
+        in_background: bool = False,
+    ) -> None: ...
+    def start(
+        self,
+        state: Any,
+        moves: Iterable[Any] = (),
+        message: str | None = None,
+        *,
+        seconds: float | None = None,
+        by_solver: Collection[int] = (),
+    ) -> None: ...
+
 
 class View(ABC, Generic[G]):
-    """Draws a game and turns input into moves. It holds the cursor or drag; the state does not.
+    """Draws a game and turns input into moves. It holds the cursor or drag; the state does not."""
 
-    From `self.table` it may read `state`, `history`, `clock`, `message` and `paused`, and call
-    the methods that `Playthrough` lists under "What a view may call".
-    """
-
-    table: "Playthrough"  # set before `open`; a view that only draws a still picture has none
+    table: Table  # set before `open`; a view that only draws a still picture has none
     welcome = "Choose a move."
     buttons: Sequence[str] = tuple(Command)
     tick: float | None = None  # seconds a move, in a game that runs in real time
-    patience = 10.0  # seconds that a mover may think before it is stopped
     knows_best = True  # whether to solve from the start after a win, to show the best count
+    players: Mapping[str, Player] = {}  # a game for two's own, by name
+    opponent = "computer"  # whom a person plays, unless told otherwise
 
     # Drawing. These may be called at any time, and change nothing.
 
@@ -185,25 +240,32 @@ class View(ABC, Generic[G]):
     # Words
 
     def describe(self, before: G, move: Any, after: G) -> str:
+        if hasattr(self, "table") and self.table.seats:
+            return f"{self.table.seats.side(self.table.history.count - 1)} played {move}."
         return f"Played {move}."
 
     def status(self, state: G) -> str:
         """What always stands beside the clock."""
-        return counted(self.table.history.count, "move")
+        seats, count = self.table.seats, self.table.history.count
+        return seats.standing(state, count) if seats else counted(count, "move")
 
     def ending(self, state: G) -> str:
+        if self.table.seats:
+            return self.table.seats.verdict(state, self.table.history.count)
         return "Solved!" if state.is_goal() else "The game is over."
+
+    def sides(self, start: G) -> tuple[str, str]:
+        """In a game for two, what the side to move and the other side are called."""
+        children = [start.after(move) for move in start.moves()]
+        turns = [getattr(state, "turn", None) for state in (start, *children[:1])]
+        match turns:
+            case [str(first), str(second)] if first != second:
+                return first, second
+        return "First player", "Second player"
 
     def read_out(self, state: G) -> str:
         """The position in words, for a screen reader."""
-        rows = str(state).splitlines()
-        if len(rows) < 2:
-            return str(state)
-        spelt = (row.split() if " " in row.strip() else row for row in rows)
-        return " ".join(
-            f"Row {number}: {', '.join('empty' if cell == '.' else cell for cell in row)}."
-            for number, row in enumerate(spelt, 1)
-        )
+        return str(state)
 
     def cost_of_giving_up(self) -> str:
         """A warning, if Give up does something that Undo cannot take back. It then asks first."""
@@ -240,24 +302,16 @@ class View(ABC, Generic[G]):
         return fewest_moves(state, at_goal, budget)
 
     def hint(self, state: G, budget: Budget) -> Hint | Remember:
-        return self.hint_from(state, self.solve(state, budget))
-
-    def hint_from(self, state: G, result: Result) -> Hint:
-        """The first move of a solution, and how far there is to go."""
-        if not result.moves:
-            return Hint(no_solution(result))
-        to_go = counted(len(result.moves), "move")
-        distance = f"That way the goal is {to_go} off."
-        if not result.shortest:
-            distance = f"It begins a solution of {to_go}, and there may be a much shorter one."
-        hint = self.point_out(state, result.moves[0])
-        return hint._replace(text=f"{hint.text} {distance}")
+        if is_for_two(state):
+            move, outcome = advise(state)
+            return self.point_out(state, move).adding(_PROSPECTS[outcome])
+        return hint_from(self, state, self.solve(state, budget))
 
     def point_out(self, state: G, move: Any) -> Hint:
         return Hint(f"Try {move}.")
 
     def mover(self, state: G) -> Mover | None:
-        """Who moves next, if not the person: an opponent, a pilot or the tick. Called often."""
+        """What moves by itself here, if anything: a pilot, or the tick. Called often."""
         return None
 
     # Keeping up with the table
@@ -278,6 +332,21 @@ def fewest_moves(state: Any, is_goal: Callable[[Any], bool], budget: Budget) -> 
         raise TypeError(fault)
     result = run(bfs, state, is_goal=is_goal, budget=budget)
     return replace(result, shortest=result.path is not None)
+
+
+def hint_from(view: View[Any], state: Any, result: Result) -> Hint:
+    """The first move of a solution, and how far there is to go."""
+    if not result.moves:
+        return Hint(no_solution(result))
+    hint, to_go = view.point_out(state, result.moves[0]), counted(len(result.moves), "move")
+    if result.shortest:
+        return hint.adding(f"That way the goal is {to_go} off.")
+    return hint.adding(f"It begins a solution of {to_go}. {result.reason}")
+
+
+def spelt_out(rows: Iterable[Iterable[str]]) -> str:
+    """Rows of cells, for a screen reader."""
+    return " ".join(f"Row {number}: {', '.join(row)}." for number, row in enumerate(rows, 1))
 
 
 def no_solution(result: Result) -> str:

@@ -11,9 +11,10 @@ from puzzlekit.draw.shapes import arrow
 from puzzlekit.search import Budget, Result
 from puzzlekit.state import IllegalMove
 from puzzlekit.table import Button, Entry, Hint, Menu, Pointer, Switch, Upload, View
-from puzzlekit.table.view import ARROWS, Remember, Rows
+from puzzlekit.table.view import ARROWS, Remember, Rows, hint_from, spelt_out
 from puzzlekit.tiles import scene as art
 from puzzlekit.tiles.download import MAX_BYTES, download
+from puzzlekit.tiles.heuristics import manhattan
 from puzzlekit.tiles.picture import load_picture
 from puzzlekit.tiles.rules import MAX_SIDE, MIN_SIDE, Board, mixed, solved
 from puzzlekit.tiles.solver import solve, solve_in_stages
@@ -83,8 +84,7 @@ class TilesView(View[Board]):
 
     def read_out(self, state: Board) -> str:
         names = [str(tile) if tile else "gap" for tile in state.cells]
-        rows = (names[row * state.cols :][: state.cols] for row in range(state.rows))
-        return " ".join(f"Row {n}: {', '.join(row)}." for n, row in enumerate(rows, 1))
+        return spelt_out(names[row * state.cols :][: state.cols] for row in range(state.rows))
 
     def point_out(self, state: Board, move: int) -> Hint:
         layout = self.layout(state)
@@ -100,6 +100,12 @@ class TilesView(View[Board]):
     # Thinking
 
     def solve(self, state: Board, budget: Budget) -> Result:
+        result = self._any_solution(state, budget)
+        if result.moves and len(result.moves) == manhattan(state):  # which no solution can beat
+            return replace(result, shortest=True, reason="")
+        return result
+
+    def _any_solution(self, state: Board, budget: Budget) -> Result:
         # Keep to one plan while it is followed, or hints on a large board could go in circles.
         plan = self._plan
         if plan and plan.path and plan.moves and state in plan.path:
@@ -112,7 +118,7 @@ class TilesView(View[Board]):
 
     def hint(self, state: Board, budget: Budget) -> Remember:
         plan = self.solve(state, budget)
-        return Remember(self.hint_from(state, plan), partial(setattr, self, "_plan", plan))
+        return Remember(hint_from(self, state, plan), partial(setattr, self, "_plan", plan))
 
     # Input
 
@@ -176,11 +182,10 @@ class TilesView(View[Board]):
 
     def _use(self, picture: Any) -> None:
         self._set_picture(picture)
-        history = self.table.history
-        if (history.done or history.undone) and not self.table.state.is_goal():
-            self.table.say("The tiles now show the new picture, and your game goes on.")
-        else:
+        if self.table.state.is_goal():
             self.table.start(self._goal())
+        else:
+            self.table.say("The tiles now show the new picture, and your game goes on.")
 
     def _set_picture(self, picture: Any) -> None:
         self.picture, self._layouts = picture, {}

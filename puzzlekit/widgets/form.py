@@ -14,7 +14,7 @@ from puzzlekit.table.view import Button, Control, Entry, Menu, Rows, Slider, Swi
 from puzzlekit.wording import shortened
 
 
-class Key(NamedTuple):
+class Identity(NamedTuple):
     """What makes a control the same one as in the last list."""
 
     kind: type
@@ -39,9 +39,9 @@ class Form(w.VBox):
         super().__init__()
         self.add_class("pk-form")
         self._handler = handler
-        self._controls: dict[Key, Control] = {}
-        self._widgets: dict[Key, Any] = {}
-        self._used: set[Key] = set()  # since the last `show`; these may hold a refused value
+        self._controls: dict[Identity, Control] = {}
+        self._widgets: dict[Identity, Any] = {}
+        self._used: set[Identity] = set()  # since the last `show`; these may hold a refused value
         self._writer: int | None = None  # the thread that is in `show`
         self._file = bytearray()  # as much of an upload as has arrived
 
@@ -90,13 +90,13 @@ class Form(w.VBox):
                     control.action(about["name"], content)
                 return
 
-    def _act(self, key: Key, *values: Any) -> None:
+    def _act(self, key: Identity, *values: Any) -> None:
         control: Any = self._controls.get(key)  # it may have gone while the click was on its way
         self._used.add(key)
         if control and getattr(control, "enabled", True):
             control.action(*values)
 
-    def _build(self, key: Key, control: Control) -> Any:
+    def _build(self, key: Identity, control: Control) -> Any:
         act = self._handler(lambda *values: self._act(key, *values))
         if isinstance(control, Button):
             button = w.Button()
@@ -119,13 +119,13 @@ class Form(w.VBox):
         return widget
 
 
-def _keyed(rows: Rows) -> dict[Key, Control]:
+def _keyed(rows: Rows) -> dict[Identity, Control]:
     keyed = {}
     for number, row in enumerate(rows):
         seen: Counter[str] = Counter()
         for control in row:
             name = getattr(control, "name", "") or control.label
-            keyed[Key(type(control), name, number, seen[name])] = control
+            keyed[Identity(type(control), name, number, seen[name])] = control
             seen[name] += 1
     return keyed
 

@@ -4,6 +4,9 @@ This is the kernel's half, and overlay.js is the browser's. The browser sends ev
 answers each at once, so that silence means trouble, and sends numbered frames. The browser says
 when it has shown one, and the kernel never gets far ahead of it, so a slow link loses pictures
 but not time.
+
+A board that nobody plays sends nothing, or Jupyter would never end its kernel as idle. So the
+browser runs the clock, and a board whose page is hidden or closed is not drawn.
 """
 
 import base64
@@ -11,7 +14,7 @@ import html
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import anywidget
 import ipywidgets as w
@@ -24,6 +27,7 @@ from puzzlekit.draw.live import LivePainter, Paths
 from puzzlekit.draw.motion import Animation, Glide, placings
 from puzzlekit.draw.still import png
 from puzzlekit.table.activity import in_words, running_loop
+from puzzlekit.table.history import Clock
 from puzzlekit.table.pictures import image_tag
 from puzzlekit.table.view import Control, Grip, Pointer, Rows
 from puzzlekit.widgets.form import Form, close_all
@@ -32,10 +36,13 @@ FRAME_SECONDS = 1 / 50
 # Drawing waits while at least so many frames, and more than so many bytes, are on their way.
 # Small frames get through, so Snake shows every move even when each takes a while to arrive.
 FRAMES_AHEAD, BYTES_AHEAD = 2, 32_000
-LOST_SECONDS = 5  # after which a frame that was never shown is taken to be lost
+SILENT_SECONDS = 6  # for which frames go unshown, before the page is taken to have closed
 
 CLOSED = "This board has been closed. Run the cell that made it again."
-STILL = "This is only a picture. To use the board, run the cells above this one, and then this one."
+STILL = (
+    "This is only a picture. If a cell is running, the board comes back when that ends. "
+    "If not, run the cells above this one, and then this one."
+)
 # These tidy JupyterLab's own boxes: the one that a hidden still leaves behind, and the error that
 # stands in for a widget whose kernel has gone. Hiding the still itself is the overlay's job.
 _TIDY = """<style>
@@ -58,14 +65,6 @@ class Overlay(anywidget.AnyWidget):
     canvas = Unicode().tag(sync=True)
     poster = Unicode().tag(sync=True)  # the class of the still picture that it hides
     takes_pointer = Bool().tag(sync=True)  # if it does not, a swipe scrolls the page
-
-
-class Sent(NamedTuple):
-    """A frame that the browser has not yet shown."""
-
-    number: int
-    size: int
-    time: float
 
 
 class LiveBoard(w.VBox):
@@ -109,6 +108,13 @@ class LiveBoard(w.VBox):
         """Seconds until the picture or text changes by itself, if it will."""
         return None
 
+    def _clock(self) -> Clock | None:
+        """To be shown after the status."""
+        return None
+
+    def _set_on_show(self, is_on_show: bool) -> None:
+        """Called when the page is hidden or closed, and when it is back."""
+
     def _pointer(self, pointer: Pointer) -> None:
         pass
 
@@ -125,12 +131,14 @@ class LiveBoard(w.VBox):
 
     def __init__(self, takes_pointer: bool = False) -> None:
         self._loop, self._closed = running_loop(), False
-        self._timer: Any = None
+        self._timer: Any = None  # for the next drawing, which is due at `_due`
+        self._watchdog: Any = None  # counts the seconds for which frames go unshown
+        self._due, self._is_away = 0.0, False
         self._drawn_at, self._fault = 0.0, ""
         self._has_page = False  # whether a browser has asked for frames
         self._painted: object = None  # what the latest picture was made from
         self._plan: dict[str, Any] = {}  # and what was sent with it
-        self._unshown: list[Sent] = []
+        self._unshown: dict[int, int] = {}  # the size of each frame on its way, by its number
         self._frame_number = self._press = 0
         self._sound_is_on, self._sound = False, ""  # the sound goes with the next frame
         self._painter = LivePainter()
@@ -162,8 +170,8 @@ class LiveBoard(w.VBox):
             return
         self._closed = True
         self._stop()
-        if self._timer:
-            self._timer.cancel()
+        for timer in filter(None, (self._timer, self._watchdog)):
+            timer.cancel()
         for form in (self._form, self._answer_form):
             form.show([])  # their actions would keep the game alive
         close_all(self)
@@ -175,7 +183,7 @@ class LiveBoard(w.VBox):
         if self._closed:
             display({"text/plain": CLOSED}, raw=True)
         else:
-            display(poster(self._scene(), self._alternative(), self._overlay.poster), raw=True)
+            display(poster(self._scene(), self._read_out(), self._overlay.poster), raw=True)
             display(self._repr_mimebundle_() | {"text/plain": ""}, raw=True)
 
     def __repr__(self) -> str:
@@ -206,17 +214,20 @@ class LiveBoard(w.VBox):
     def _receive(self, event: dict[str, Any], buffers: Sequence[Any] = ()) -> None:
         if self._closed:
             return
+        self._set_away(event["event"] == "away")
         if event["event"] == "shown":
             was_waiting = self._is_ahead()
-            self._unshown = [sent for sent in self._unshown if sent.number > event["frame"]]
-            if was_waiting and self._timer:
+            self._unshown = {n: size for n, size in self._unshown.items() if n > event["frame"]}
+            self._watch_for_silence()
+            if was_waiting:
                 self._refresh()
+        if event["event"] in ("shown", "away"):
             return
         # Not through the overlay, which hears nothing ever after if a busy page is slow to load it.
         self._painter.canvas.send({"say": self._read_out()} if event["event"] == "read" else {})
         match event["event"]:
             case "ready":
-                self._has_page, self._painted, self._unshown = True, None, []
+                self._has_page, self._painted, self._unshown = True, None, {}
                 if event.get("fresh"):  # a page that has just been loaded has none of the pictures
                     self._painter.forget()
                 self._refresh()
@@ -230,30 +241,48 @@ class LiveBoard(w.VBox):
             case "file":
                 self._act(self._form.receive_file, event, b"".join(buffers))
 
+    def _set_away(self, is_away: bool) -> None:
+        if is_away != self._is_away:
+            self._is_away, self._painted, self._unshown = is_away, None, {}
+            self._watch_for_silence()
+            self._set_on_show(not is_away)
+            self._refresh()
+
+    def _watch_for_silence(self, seconds: int = 0) -> None:
+        """A page that crashes or loses its link cannot say that it has gone.
+
+        The seconds are counted one by one, so that a long cell, which holds up the browser's
+        answers too, counts as only one.
+        """
+        if self._watchdog:
+            self._watchdog.cancel()
+        self._watchdog = None
+        if seconds >= SILENT_SECONDS:
+            self._set_away(True)
+        elif self._unshown and self._loop:
+            self._watchdog = self._loop.call_later(1, self._watch_for_silence, seconds + 1)
+
     # To the browser
 
     def _refresh(self, delay: float = 0) -> None:
         """Draw soon. Many calls within one frame make one drawing."""
-        if self._closed:
+        if self._closed or self._is_away:
             return
         if not self._loop:
             self._draw()
             return
         due = self._loop.time() + max(delay, self._drawn_at + FRAME_SECONDS - time.monotonic())
-        if self._timer is None or due < self._timer.when():
+        if self._timer is None or due < self._due:
             if self._timer:
                 self._timer.cancel()
-            self._timer = self._loop.call_at(due, self._draw)
+            self._timer, self._due = self._loop.call_at(due, self._draw), due
 
     def _is_ahead(self) -> bool:
-        recent = [sent for sent in self._unshown if sent.time > time.monotonic() - LOST_SECONDS]
-        self._unshown = recent
-        return len(recent) >= FRAMES_AHEAD and sum(sent.size for sent in recent) > BYTES_AHEAD
+        return len(self._unshown) >= FRAMES_AHEAD and sum(self._unshown.values()) > BYTES_AHEAD
 
     def _draw(self) -> None:
         self._timer = None
-        if self._loop and self._is_ahead():  # the text and the controls wait too
-            self._refresh(LOST_SECONDS)
+        if self._is_away or self._is_ahead():  # the text and the controls wait too
             return
         animation = self._animation()
         glide, seconds = (animation and animation.glide()) or (None, None)
@@ -282,7 +311,10 @@ class LiveBoard(w.VBox):
             self._painter.resize(scene)
             return
         grips, held = ([], None) if glide else self._grips()
+        clock = self._clock()
         plan |= {
+            "wound": clock and (clock.since, 0 if clock.running else clock.seconds),
+            "asks": bool(self._answers()),
             "grips": [_described(grip) for grip in grips],
             "held": held and _described(held),
             "press": self._press,
@@ -297,7 +329,9 @@ class LiveBoard(w.VBox):
             return
         self._drawn_at = time.monotonic()
         self._frame_number += 1
-        extras = {"frame": self._frame_number, "sound": self._sound}
+        extras: dict[str, Any] = {"frame": self._frame_number, "sound": self._sound}
+        if clock:
+            extras["clock"] = clock.seconds, clock.runs_for
         paths: Paths = {}
         if glide:
             paths, (first, *_, last) = glide.paths, glide.times
@@ -311,7 +345,9 @@ class LiveBoard(w.VBox):
         size = self._painter.paint(scene if is_new else None, paths, held_ids, plan | extras)
         self._painted, self._plan, self._sound = picture, plan, ""
         if self._loop:
-            self._unshown.append(Sent(self._frame_number, size, time.monotonic()))
+            self._unshown[self._frame_number] = size
+            if not self._watchdog:
+                self._watch_for_silence()
 
 
 def _described(grip: Grip) -> dict[str, Any]:

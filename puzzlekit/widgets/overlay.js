@@ -6,6 +6,7 @@
 
 const TAP_SLACK = 6; // pixels that a tap may wander before it is a drag
 const DROP_MARGIN = 32; // a drag that ends further than this outside the board is called off
+const DOUBLE_CLICK = 450; // milliseconds between the presses of a double click
 const PATIENCE = 3000; // milliseconds without an answer before the board says so
 const MAX_UNANSWERED = 6; // beyond this, only the latest position of a drag is sent
 const CHUNK = 2 ** 18; // bytes of a file in one message, far below any server's limit
@@ -15,8 +16,8 @@ const NOTICES = {
   gone: `The kernel has stopped, so this board is only a picture. To use it again, ${RUN_AGAIN}`,
   offline: `The connection to the kernel is lost. If it does not come back, reload the page, ${RUN_AGAIN}`,
   silent:
-    "The kernel is not answering. Another cell may be running, or the connection may be lost. " +
-    `If this goes on, restart the kernel, ${RUN_AGAIN}`,
+    "The kernel is not answering. If a cell is running, the board goes on when that ends or is " +
+    `interrupted. If not, restart the kernel, ${RUN_AGAIN}`,
 };
 // Hertz and seconds for each note.
 const TUNES = {
@@ -35,8 +36,8 @@ function element(tag, className, attributes = {}) {
 // Messages to the kernel, and the notice that shows when they go unanswered. There is no
 // heartbeat, which would keep Binder from ending an idle kernel.
 class Link {
-  constructor({ model, root, pane, signal }) {
-    Object.assign(this, { model, root, pane, unanswered: 0, gone: false, onAnswer: () => {} });
+  constructor({ model, root, pane, clock, signal, on }) {
+    Object.assign(this, { model, root, pane, clock, unanswered: 0, upload: null, gone: false, onAnswer: () => {} });
     this.notice = element("div", "pk-notice", { role: "alert" });
     pane.append(this.notice);
     this.kernel = model.widget_manager.kernel; // some editors do not offer it
@@ -50,9 +51,11 @@ class Link {
     });
     watch(this.kernel?.connectionStatusChanged, (_, status) => {
       if (status !== "connected") return this.show("offline");
-      this.unanswered = 0;
+      [this.unanswered, this.upload] = [0, null];
       this.ask({ event: "ready", fresh: true }); // frames may have been lost meanwhile
     });
+    // A page that is being closed is hidden first.
+    on(document, "visibilitychange", () => (document.hidden ? this.tell({ event: "away" }) : this.ask({ event: "ready" })));
     signal.addEventListener("abort", () => this.stop());
   }
 
@@ -67,7 +70,7 @@ class Link {
   }
 
   ping() {
-    if (this.unanswered === 0) this.ask({ event: "ping" });
+    if (this.unanswered === 0 && !document.hidden) this.ask({ event: "ping" });
   }
 
   // A board that was changing by itself and has gone quiet may have lost its kernel.
@@ -79,23 +82,28 @@ class Link {
   wait() {
     clearTimeout(this.timer);
     const offline = () => this.kernel && this.kernel.connectionStatus !== "connected";
-    this.timer = setTimeout(() => this.show(offline() ? "offline" : "silent"), PATIENCE);
+    const patience = this.upload ? 10 * PATIENCE : PATIENCE; // a part of a file is a long message
+    this.timer = setTimeout(() => this.show(offline() ? "offline" : "silent"), patience);
   }
 
   answered() {
     clearTimeout(this.timer);
     this.unanswered = Math.max(0, this.unanswered - 1);
+    if (this.upload && --this.upload.left <= 0) this.upload = null;
     if (this.unanswered) this.wait();
     this.show(null);
     this.onAnswer();
   }
 
   show(kind) {
-    if (!this.gone) this.notice.textContent = NOTICES[kind] ?? "";
+    const { name, parts, left } = this.upload ?? {};
+    const progress = this.upload ? `Sending ${name}: ${Math.floor(100 * (1 - left / parts))}%` : "";
+    if (!this.gone) this.notice.textContent = NOTICES[kind] ?? progress;
   }
 
   end() {
     this.show("gone");
+    this.clock.stop();
     this.stop();
     // Keys would reach the notebook if the focus were lost with the controls.
     if (this.root.contains(document.activeElement)) this.pane.focus({ preventScroll: true });
@@ -217,7 +225,9 @@ class Pointer {
     const { x, y } = this.place(event);
     const covers = ([left, top, wide, high]) => x >= left && x < left + wide && y >= top && y < top + high;
     const grip = this.grips.findLast(({ boxes }) => boxes.some(covers));
-    this.press = { id: Date.now(), pointerId: event.pointerId, from: [x, y], x, y, dx: 0, dy: 0, grip };
+    const [id, last] = [Date.now(), this.recent.at(-1)];
+    const repeated = Boolean(last) && id - last.id < DOUBLE_CLICK && Math.hypot(x - last.x, y - last.y) < TAP_SLACK;
+    this.press = { id, pointerId: event.pointerId, from: [x, y], x, y, dx: 0, dy: 0, grip, repeated };
     this.recent = [...this.recent.slice(-3), this.press];
     this.send("down");
   }
@@ -256,8 +266,8 @@ class Pointer {
   }
 
   send(kind) {
-    const { id, x, y, dx, dy, dragged = false } = this.press;
-    this.link.ask({ event: "pointer", press: id, pointer: { kind, x, y, dx, dy, dragged } });
+    const { id, x, y, dx, dy, dragged = false, repeated } = this.press;
+    this.link.ask({ event: "pointer", press: id, pointer: { kind, x, y, dx, dy, dragged, repeated } });
   }
 
   planned(plan) {
@@ -287,8 +297,47 @@ class Pointer {
   }
 }
 
+// The time after the status. It runs here, so that the kernel has nothing to say while it does.
+class Clock {
+  constructor({ root, signal }) {
+    Object.assign(this, { root, face: element("span", "pk-clock") });
+    signal.addEventListener("abort", () => this.stop());
+  }
+
+  set([seconds, runsFor]) {
+    this.stop();
+    this.root.querySelector(".pk-status")?.append(this.face);
+    const began = performance.now();
+    const tick = () => {
+      const passed = Math.min((performance.now() - began) / 1000, runsFor);
+      const whole = Math.floor(seconds + passed);
+      this.face.textContent = `  ·  ${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+      if (passed < runsFor) this.timer = setTimeout(tick, 1010 - 1000 * ((seconds + passed) % 1));
+    };
+    tick();
+  }
+
+  stop() {
+    clearTimeout(this.timer);
+  }
+}
+
+// To run a board's cell again ends its game. So Jupyter is not told when a board is touched, and
+// the cell that was next to run stays so. If that is the board's own, Shift+Enter only moves on.
+function keepCellUnselected({ root, on }) {
+  for (const type of ["mousedown", "focusin"]) on(root, type, (event) => event.stopPropagation());
+  const onKey = (event) => {
+    const cell = root.contains(event.target) && root.closest(".jp-Cell.jp-mod-active");
+    if (!cell || event.key !== "Enter" || !event.shiftKey) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    cell.nextElementSibling?.focus();
+  };
+  on(window, "keydown", onKey, { capture: true });
+}
+
 // Chords are Jupyter's and plain keys are the board's, wherever in the board the focus is.
-function takeKeys({ root, pane, link, pointer, on }) {
+function takeKeys({ root, pane, link, pointer, on }, isAsking) {
   const onKey = (event) => {
     // Jupyter sends a copy of a key that began one of its sequences, and that is no KeyboardEvent.
     if (!root.contains(event.target) || !(event instanceof KeyboardEvent)) return;
@@ -298,7 +347,8 @@ function takeKeys({ root, pane, link, pointer, on }) {
     const isChord = (hasModifier && !isAltGr) || (event.shiftKey && key === "Enter");
     target.toggleAttribute("data-lm-suppress-shortcuts", !isChord);
     if (isChord || /^(Tab|Page.*|F\d+|Shift|CapsLock)$/.test(key)) return;
-    if (target !== pane && key !== "Escape") return;
+    const isAnswer = isAsking() && /^[yn]$/i.test(key); // a menu may have raised the question
+    if (target !== pane && key !== "Escape" && !isAnswer) return;
     event.preventDefault();
     pane.focus({ preventScroll: true });
     if (key === "Escape") pointer.end("cancel");
@@ -342,6 +392,9 @@ function uploadFrom(button, { accept, bytes }, link) {
     const [file] = input.files;
     const about = { event: "file", label: button.textContent.trim(), name: file.name, size: file.size };
     if (file.size > bytes || file.size === 0) return link.ask({ ...about, at: 0 });
+    const parts = Math.ceil(file.size / CHUNK);
+    link.upload = { name: file.name, parts, left: parts };
+    link.show(null);
     for (let at = 0; at < file.size; at += CHUNK) {
       link.ask({ ...about, at }, [await file.slice(at, at + CHUNK).arrayBuffer()]);
     }
@@ -387,10 +440,13 @@ async function start(model, pane, root, signal) {
   canvas.setAttribute("aria-hidden", "true");
 
   const board = { model, root, pane, canvas, signal, on };
+  const clock = (board.clock = new Clock(board));
   const link = (board.link = new Link(board));
   const stage = (board.stage = new Stage(board));
   const pointer = (board.pointer = new Pointer(board));
-  takeKeys(board);
+  let latest = { uploads: {} }; // the plan of the frame on show
+  keepCellUnselected(board);
+  takeKeys(board, () => latest.asks);
   mindControls(board);
 
   const speech = element("div", "pk-unseen", { role: "status", "aria-live": "polite" });
@@ -403,7 +459,6 @@ async function start(model, pane, root, signal) {
     if (say) speech.replaceChildren(say);
   };
 
-  let latest = { uploads: {} };
   on(root, "click", ({ target }) => {
     const button = target.closest(".pk-upload");
     if (button) uploadFrom(button, latest.uploads[button.textContent.trim()], link);
@@ -419,6 +474,7 @@ async function start(model, pane, root, signal) {
     const show = async () => {
       if (plan.layers) stage.show(plan, plan.sheet && (await getModel(plan.sheet)).canvas);
       pointer.planned(plan);
+      if (plan.clock) clock.set(plan.clock);
       const isNews = plan.spoken !== latest.spoken;
       if (isNews) speech.replaceChildren(plan.spoken);
       root.querySelector(".pk-error")?.setAttribute("role", "alert");

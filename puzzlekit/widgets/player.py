@@ -5,14 +5,18 @@ from typing import Any
 
 from IPython import get_ipython
 
+from puzzlekit import players
 from puzzlekit.draw import Scene
 from puzzlekit.draw.motion import Animation
 from puzzlekit.search.measure import require_hashable
 from puzzlekit.state import State
 from puzzlekit.table import panel
+from puzzlekit.table.cells import moves_near
+from puzzlekit.table.grid import GridView
+from puzzlekit.table.history import Clock, History
 from puzzlekit.table.pictures import Show, view_of
-from puzzlekit.table.plain import GridView, MenuView, PlainState, TextView
-from puzzlekit.table.playthrough import History, Playthrough
+from puzzlekit.table.plain import MenuView, PlainState, TextView
+from puzzlekit.table.playthrough import Playthrough
 from puzzlekit.table.view import Control, Grip, Pointer, Rows, Switch, View
 from puzzlekit.widgets.live import LiveBoard
 
@@ -23,15 +27,21 @@ def play(
     is_goal: Callable[[Any], bool] | None = None,
     *,
     show: Show | None = None,
+    first: str | players.Player | None = None,
+    second: str | players.Player | None = None,
     **options: Any,
 ) -> "Player":
     """A board to play on. `options` are the game's own, such as `picture=` for tiles.
+
+    In a game for two, `first` and `second` are each "person", "computer" or a function from a
+    position to a move. Left out, a person moves first, against the computer.
 
     A plain value can be played too, given its `neighbours` and `is_goal`. It is drawn as the
     state that `show` makes of it, or else as a grid or as text.
     """
     if neighbours:
-        return _play_plain(state, neighbours, is_goal, show or (lambda value: value), options)
+        plain, view = _plain_game(state, neighbours, is_goal, show or (lambda v: v), options)
+        return Player(Playthrough(plain, view, None, first, second))
     if not isinstance(shown := show(state) if show else state, State):
         raise TypeError(
             f"play needs a game's state, such as klotski.classic(), not {type(shown).__name__}. "
@@ -39,23 +49,25 @@ def play(
         )
     if is_goal and shown is not state:
         raise TypeError("is_goal tests a plain value, so pass that value's neighbours too.")
-    return Player(require_hashable(shown), view_of(shown, **options), is_goal)
+    view = view_of(require_hashable(shown), **options)
+    return Player(Playthrough(shown, view, is_goal, first, second))
 
 
-def _play_plain(
+def _plain_game(
     value: Any,
     neighbours: Callable[[Any], Any],
     is_goal: Callable[[Any], bool] | None,
     show: Show,
     options: dict[str, Any],
-) -> "Player":
+) -> tuple[PlainState, View[Any]]:
     def own_goal(value: Any) -> bool:
         return isinstance(value, State) and value.is_goal()
 
     state = PlainState(require_hashable(value), neighbours, is_goal or own_goal, show)
-    view = view_of(show(value), **options)
+    moves = ((show(before), show(after)) for before, after in moves_near(value, neighbours))
+    view = view_of(show(value), moves, **options)
     is_ready_view = type(view) in (GridView, TextView) and show(value) is value
-    return Player(state, view if is_ready_view else _ShownView(view))
+    return state, view if is_ready_view else _ShownView(view)
 
 
 class _ShownView(MenuView):
@@ -72,11 +84,9 @@ class _ShownView(MenuView):
 
 
 class Player(LiveBoard):
-    def __init__(
-        self, state: State, view: View[Any], is_goal: Callable[[Any], bool] | None = None
-    ) -> None:
-        self._table = Playthrough(state, view, is_goal)
-        super().__init__(takes_pointer=type(view).pointer is not View.pointer)
+    def __init__(self, table: Playthrough) -> None:
+        self._table = table
+        super().__init__(takes_pointer=type(table.view).pointer is not View.pointer)
         self._table.on_change, self._table.on_sound = self._refresh, self._play_sound
         self._shell = get_ipython()
         if self._shell:
@@ -142,10 +152,13 @@ class Player(LiveBoard):
         return panel.spoken(self._table)
 
     def _changes_in(self) -> float | None:
-        table = self._table
-        if table.busy:
-            return 0.2
-        return 1.01 - table.clock.seconds % 1 if table.clock.running else None
+        return 0.2 if self._table.busy else None
+
+    def _clock(self) -> Clock:
+        return self._table.clock
+
+    def _set_on_show(self, is_on_show: bool) -> None:
+        self._table.set_on_show(is_on_show)
 
     def _pointer(self, pointer: Pointer) -> None:
         self._table.pointer(pointer)

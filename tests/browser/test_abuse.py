@@ -53,7 +53,10 @@ def test_mashing_buttons_in_mid_animation(notebook):
     for label in chance.choices(labels, k=80):
         click_if_there(board, label)
         book.page.wait_for_timeout(chance.choice([0, 0, 50, 300]))
-    while book.value("game._table.solution is None and game._table.activity.idle") != "True":
+    while (
+        book.value("not hasattr(game._table.mode, 'to_come') and game._table.activity.idle")
+        != "True"
+    ):
         click_if_there(board, "Leave")
     assert book.value(LEGAL) == "True"
     board.wait_until(lambda: empty_cells_show(book, board))

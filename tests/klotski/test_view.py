@@ -115,4 +115,4 @@ def test_the_menus_ask_before_they_end_a_game(menu, choice):
     table = table_for(klotski.classic())
     table.move("a5-b5")
     table.view.controls(table.state)[0][menu].action(choice)
-    assert table.history.count == 1 and choice in table.question.text
+    assert table.history.count == 1 and choice in table.mode.text

@@ -188,26 +188,26 @@ def test_rays_give_all_eight_reasons_and_a_second_tap_plays():
 def test_a_pasted_game_can_be_scrubbed_with_its_chart():
     table = table_for()
     control(table, "Game").action(WIPE_OUT)
-    assert (control(table, "Ply").high, table.history.count) == (9, 0)
-    control(table, "Ply").action(9)
+    assert (control(table, "Move").high, table.history.count) == (9, 0)
+    control(table, "Move").action(9)
     assert "Black +64, exact" in words(table.scene())
-    control(table, "Ply").action(3)
+    control(table, "Move").action(3)
     assert table.state == othello.parse(WIPE_OUT[:6])
     assert any(word.endswith("a guess") for word in words(table.scene()))
     tap(table, "d6")
-    assert "drops 6 later moves" in panel.message(table) and control(table, "Ply").high == 9
+    assert "drops 6 later moves" in panel.message(table) and control(table, "Move").high == 9
     table.answer(True)
     assert table.history.moves[:4] == ["e6", "f4", "e3", "d6"] and not table.view.leads
 
 
 def test_review_takes_an_option_a_board_or_the_game_in_play():
-    assert control(table_for(transcript=BEFORE_A_PASS + " c1 e3"), "Ply").high == 10
+    assert control(table_for(transcript=BEFORE_A_PASS + " c1 e3"), "Move").high == 9
     table = table_for()
     tap(table, "f5")
     control(table, "Game").action("f5 f5")
     assert "Move 2 (f5) is illegal" in table.message and table.history.count == 2
     control(table, "Game").action("")
-    assert control(table, "Ply").high == 2
+    assert control(table, "Move").high == 2
     control(table, "Game").action(str(othello.new(6)).replace("\n", " "))
     table.answer(True)
     assert table.state == othello.new(6)
@@ -218,7 +218,7 @@ def test_review_takes_an_option_a_board_or_the_game_in_play():
 def test_a_review_loses_nothing_and_changes_no_player():
     table = table_for(white="greedy")
     control(table, "Game").action(BEFORE_A_PASS + " c1 e3")
-    control(table, "Ply").action(7)
+    control(table, "Move").action(7)
     tap(table, "c1")  # the move that was played
     assert table.state.moves() == ["pass"] and not panel.controls(table)[1]
     table.redo()
@@ -247,3 +247,19 @@ def test_there_is_no_hint_for_the_computer():
     table = table_for(white=lambda position: 1 / 0)
     tap(table, "f5")
     assert not control(table, "Hint").enabled
+
+
+def test_a_review_of_your_own_game_keeps_its_clock_and_asks_nothing():
+    table = table_for()
+    tap(table, "f5")
+    clock = table.clock
+    control(table, "Game").action("f5")  # as the box stood before the computer's reply
+    assert control(table, "Move").high == 2 and table.clock is clock
+    assert {"person", "squares"} <= set(words(table.scene()))
+
+
+def test_a_pasted_game_names_no_players_and_numbers_no_passes():
+    table = table_for(transcript=BEFORE_A_PASS + " c1 e3")
+    control(table, "Move").action(8)
+    assert table.message == "The position after 8 moves." and "e3" in table.state.moves()
+    assert "person" not in words(table.scene())

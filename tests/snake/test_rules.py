@@ -115,3 +115,8 @@ def test_a_move_may_be_spelt_out(spelling):
 def test_a_bad_start_is_refused(options, message):
     with pytest.raises(ValueError, match=message):
         snake.new(**options)
+
+
+def test_games_are_equal_only_if_the_same_food_is_to_come():
+    one, other = (snake.new(3, 5, foods=[(1, 3), later]) for later in [(0, 0), (2, 2)])
+    assert one != other and one == snake.new(3, 5, foods=[(1, 3), (0, 0)])

@@ -11,6 +11,7 @@ from puzzlekit.draw.palette import ORANGE
 from puzzlekit.snake.scene import SHADES, Layout
 from puzzlekit.snake.view import SnakeView
 from puzzlekit.table import Pointer, panel
+from puzzlekit.table.modes import Ended
 from puzzlekit.table.playthrough import Playthrough
 
 
@@ -35,7 +36,7 @@ def played(act, game=None):
     async def session():
         table = Playthrough(game or start(), SnakeView(speed="fastest"))
         act(table)
-        await until(lambda: table.ended)
+        await until(lambda: isinstance(table.mode, Ended))
         return table
 
     return asyncio.run(session())
@@ -101,7 +102,7 @@ def test_a_pilot_takes_over_in_mid_game_and_hands_back():
         table.undo()
         control(table, "Pilot").action("tree")
         table.resume()
-        await until(lambda: table.ended)
+        await until(lambda: isinstance(table.mode, Ended))
         assert table.state.is_goal() and "filled the board" in table.message
 
     asyncio.run(session())
@@ -144,13 +145,13 @@ def test_a_faulty_pilot_pauses_the_game_and_another_can_go_on(pilot, message):
     assert table.state.length > 3 and not table.error
 
 
-def test_a_pilot_that_never_answers_is_stopped():
+def test_a_pilot_that_never_answers_is_stopped(monkeypatch):
     def stuck(game):
         while True:
             pass
 
     table = Playthrough(start(), SnakeView(stuck))
-    table.view.patience = 0.05
+    monkeypatch.setattr("puzzlekit.table.playthrough.MOVER_SECONDS", 0.05)
     table.resume()
     assert "no answer" in table.error and table.paused
 
@@ -217,3 +218,17 @@ def test_a_new_pilot_appears_in_a_paused_menu(monkeypatch):
 def test_keys_that_arrive_all_at_once_are_all_played():
     table = played(lambda table: [panel.press_key(table, key) for key in "wdwasas"])
     assert "".join(table.history.moves).startswith("URULDLD")
+
+
+@pytest.mark.parametrize("is_registered", [False, True])
+def test_a_pilot_that_is_mended_in_its_cell_runs_as_mended(monkeypatch, is_registered):
+    notebook = {}
+    exec("def mine(game): return 1 / 0", notebook)
+    if is_registered:
+        monkeypatch.setitem(snake.pilots, "mine", notebook["mine"])
+    table = Playthrough(start(), SnakeView(notebook["mine"]))
+    table.step()
+    assert "ZeroDivisionError" in table.error
+    exec("def mine(game): return 'U'", notebook)
+    table.step()
+    assert table.history.moves == ["U"] and not table.error

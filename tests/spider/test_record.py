@@ -8,7 +8,7 @@ import pytest
 from puzzlekit import spider, storage
 from puzzlekit.spider import record
 from puzzlekit.spider.record import Record, SavedGame
-from puzzlekit.table.playthrough import Clock
+from puzzlekit.table.history import Clock
 from tests.spider.positions import MIXED, control, table_for
 
 START = spider.deal(1, seed=1)
@@ -42,7 +42,7 @@ def nearly_won():
 
 def press(table, label, yes=True):
     control(table, label).action()
-    question = table.question.text
+    question = table.mode.text
     table.answer(yes)
     return question
 
@@ -101,7 +101,7 @@ def test_new_game_asks_and_counts_a_loss_even_after_a_restart():
 def test_a_deal_that_was_never_touched_is_not_a_game():
     table = opened()
     control(table, "Suits").action("4")
-    assert "loss" not in table.question.text
+    assert "loss" not in table.mode.text
     table.answer(True)
     assert tally() == (0, 0) and opened().state.suits == 4
 
@@ -271,3 +271,32 @@ def test_nothing_is_lost_without_a_question(file, label, words):
     table = opened(WIN[:3])
     before = file.read_text()
     assert words in press(table, label, yes=False) and file.read_text() == before
+
+
+def test_a_board_that_is_out_of_date_cannot_hide_the_newer_game():
+    ahead = opened(WIN[:1])
+    behind = opened()
+    press(ahead, "New game")
+    ahead.move("deal")
+    behind.move(WIN[1])
+    assert "another window" in behind.error and opened().state == ahead.state
+
+
+def test_a_board_that_is_out_of_date_cannot_lose_the_game_for_the_other():
+    ahead = opened(WIN[:1])
+    behind = opened()
+    ahead.move(WIN[1])
+    assert "loss" not in press(behind, "New game") and tally() == (0, 0)
+    ahead.move(WIN[2])
+    assert not ahead.error and opened().state == ahead.state
+
+
+def test_a_linked_record_stays_a_link_and_old_drafts_go(file, tmp_path):
+    real = tmp_path / "synced.json"
+    file.parent.mkdir()
+    file.symlink_to(real)
+    (tmp_path / "synced.json.0123abcd.part").write_text("left by a kill")
+    opened(WIN[:2])
+    assert (
+        file.is_symlink() and "playing" in real.read_text() and not list(tmp_path.rglob("*.part"))
+    )

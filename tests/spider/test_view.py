@@ -11,6 +11,7 @@ from puzzlekit.draw.motion import glides
 from puzzlekit.spider import cards, scene
 from puzzlekit.spider.rules import Card, Column
 from puzzlekit.table import Pointer, panel
+from puzzlekit.table.modes import Asking, Ended
 from puzzlekit.table.pictures import scene_of
 from tests.spider.positions import (
     DEAD,
@@ -154,7 +155,7 @@ def test_the_win_is_announced_after_the_last_card_lands():
         table.on_sound = lambda name: name == "win" and announced.append(table.animation.first)
         table.move("2 3 1")
         landing = table.animation
-        while not table.ended:
+        while not isinstance(table.mode, Ended):
             assert "won" not in table.message
             await asyncio.sleep(0.01)
         assert landing.remaining == 0 and len(announced) == 1 and "You won" in table.message
@@ -168,7 +169,7 @@ def test_no_way_on_is_announced():
     assert "no way on" in table.message
     table = table_for(spider.parse(str(DEAD).replace("| AH\n| 3S", "3S | AH\n|")))
     table.move("2 3 1")
-    assert table.ended and "no way on" in table.message
+    assert isinstance(table.mode, Ended) and "no way on" in table.message
     assert "No way on" in [s.text for s in table.scene().shapes if isinstance(s, Text)]
 
 
@@ -208,7 +209,7 @@ def test_following_the_hints_is_the_policy_that_plays_whole_games():
 def test_give_up_shows_a_win_and_owns_up_to_peeking():
     table = table_for(MIXED)
     table.give_up()
-    assert table.state.is_goal() and "sees all the cards" in table.solution_title
+    assert table.state.is_goal() and "sees all the cards" in table.message
     assert "You won" not in table.message
 
 
@@ -225,7 +226,7 @@ def test_a_number_can_be_typed_in(typed):
 def test_other_text_is_refused(typed):
     table = table_for(MIXED)
     control(table, "Deal").action(typed)
-    assert not table.question and "whole number" in table.message
+    assert not isinstance(table.mode, Asking) and "whole number" in table.message
 
 
 def test_mashing_everything_breaks_nothing():

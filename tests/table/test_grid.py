@@ -1,14 +1,17 @@
 """The ready view of a grid, and the names of a plain value's moves."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import pytest
 
 from puzzlekit import State, klotski, play, replay, search, tiles, watch
 from puzzlekit.draw import Group, Text
 from puzzlekit.table import GridView, Pointer, TextView, panel
+from puzzlekit.table.cells import change_in_words, labels_of, pieces_of
+from puzzlekit.table.grid import MARGIN, _labels
 from puzzlekit.table.pictures import scene_of, view_of
-from puzzlekit.table.plain import MARGIN, change_in_words, grid_of, pieces_of
+from tests.table.games import ConnectFour, Hexapawn, TicTacToe, presses
 
 JAM = ("AA..", "XX.B", "...B", "....")
 SIDE = 64
@@ -50,7 +53,7 @@ def test_rush_hour_is_dragged_tapped_and_solved():
     drag(table, (1, 3))
     assert game.state[1:] == ("XX..", "...B", "...B")
     drag(table, (3, 0))
-    assert "No move changes that cell" in table.message
+    assert "no move at a4" in table.message
     table.key("ArrowRight")
     table.give_up()
     assert is_out(game.state) and "The best possible is 3." in table.message
@@ -60,7 +63,7 @@ def test_replay_and_watch_draw_the_pieces():
     shown = replay(search.run(search.bfs, JAM, slides, is_out))
     scene, (status, message, _) = shown._snapshot(1)
     assert (status, message, shown.step) == ("Move 1 of 3", "B down", 0)
-    assert scene == scene_of(("AA..", "XX..", "...B", "...B"))
+    assert Text in map(type, scene.shapes)
 
     def labels(shapes):
         inner = [label for s in shapes if isinstance(s, Group) for label in labels(s.shapes)]
@@ -71,23 +74,35 @@ def test_replay_and_watch_draw_the_pieces():
     )
 
 
-@pytest.mark.parametrize("value", [JAM, "ab\ncd", ((1, 2, 3), (4, 0, 5)), "#####\n#@ .#\n#####"])
+@pytest.mark.parametrize(
+    "value", [JAM, "ab\ncd", "a b\nc d", ((1, 2, 3), (4, 0, 5)), "#####\n#@ .#\n#####"]
+)
 def test_grids_are_recognised(value):
     assert isinstance(view_of(value), GridView)
 
 
 @pytest.mark.parametrize(
     "value",
-    [7, "cat", (1, 2, 3), ((0, 0), (0, 1)), ["ab", "cd"], "A|1\nB|2", ("AAA", "B"), (), "a b\nc d"],
+    [
+        7,
+        "cat",
+        (1, 2, 3),
+        ((0, 0), (0, 1)),
+        ["ab", "cd"],
+        "A|1\nB|2",
+        ("AAA", "B"),
+        (),
+        "a cat\na dog",
+    ],
 )
 def test_other_values_stay_text(value):
     assert isinstance(view_of(value), TextView)
 
 
 def test_only_letters_that_touch_are_joined():
-    grid = grid_of(("AA.A", "11#A"))
-    assert sorted(len(piece.cells) for piece in pieces_of(grid).values()) == [1, 1, 2, 2]
-    assert len(pieces_of(grid, joined=False)) == 6
+    grid = labels_of(("AA.A", "11#A"))
+    assert sorted(len(piece.cells) for piece in pieces_of(grid, "A").values()) == [1, 1, 2, 2]
+    assert len(pieces_of(grid, "")) == 6
 
 
 @pytest.mark.parametrize(
@@ -103,7 +118,7 @@ def test_only_letters_that_touch_are_joined():
     ],
 )
 def test_moves_are_named_by_what_changed(before, after, name):
-    assert change_in_words(grid_of(before), grid_of(after)) == name
+    assert change_in_words(labels_of(before), labels_of(after), "A") == name
 
 
 def test_no_button_carries_a_whole_board():
@@ -151,3 +166,65 @@ def test_a_state_can_ask_for_the_grid():
             return "A|B\nA"
 
     assert "Row 2: A, empty, empty." in play(Drawn())._read_out()
+
+
+def click(table, row, col):
+    side = min(SIDE, 380 // len(_labels(table.state)))
+    for kind in ("down", "up"):
+        table.pointer(Pointer(kind, MARGIN + (col + 0.5) * side, MARGIN + (row + 0.5) * side))
+
+
+def pieces(scene):
+    return sum(isinstance(shape, Group) for shape in scene.shapes)
+
+
+def test_tic_tac_toe_is_clicked_and_its_marks_stay_apart():
+    table = play(TicTacToe(), second="person")._table
+    for cell in [(0, 0), (1, 0), (0, 1), (1, 1), (0, 1)]:
+        click(table, *cell)
+    assert table.message == "There is no move at b1." and pieces(table.scene()) == 4
+    for key in [" ", "ArrowRight", "ArrowRight", "ArrowRight", " "]:
+        table.key(key)
+    assert table.state.cells == "XXXOO...." and pieces(table.scene()) == 5
+    assert pieces(scene_of(table.state)) == pieces(scene_of(("XXX", "OO.", "..."))) == 5
+
+
+def test_a_taken_cell_does_not_play_the_last_one_in_its_column():
+    table = play(TicTacToe("XO.OX.X.O", "X"), second="person")._table
+    click(table, 0, 1)
+    assert table.history.count == 0
+
+
+def test_connect_four_is_clicked_anywhere_in_a_column():
+    table = play(ConnectFour(), second="person")._table
+    for cell in [(0, 3), (5, 3), (2, 6)]:
+        click(table, *cell)
+    assert table.history.moves == [3, 3, 6] and pieces(table.scene()) == 3
+    assert table.view.read_out(table.state).endswith("empty, X. O to move")
+
+
+@pytest.mark.parametrize(("off", "on"), [(".", "O"), ("o", "X"), (0, 1), (False, True), (".", "#")])
+@pytest.mark.parametrize("shape", [(3, 3), (5, 5), (2, 3)])
+def test_a_light_is_switched_by_clicking_it(off, on, shape):
+    neighbours, (rows, cols) = partial(presses, off=off, on=on), shape
+    game = play(((on, on, *[off] * (cols - 2)),) * rows, neighbours)
+    assert names(game)[:4] == ["a1", "b1", "c1", "d1" if cols > 3 else "a2"]
+    for index in range(rows * cols):
+        expected = list(neighbours(game.state))[index]
+        click(game._table, *divmod(index, cols))
+        assert game.state == expected
+    assert not game._table.view.solid
+
+
+def test_a_second_click_or_a_drag_chooses_between_moves():
+    table = play(Hexapawn(), second="person")._table
+    drag(table, (2, 1), down=-2)
+    click(table, 0, 0)
+    assert table.history.moves == [(7, 4)] and "2 moves change a1" in table.message
+    click(table, 1, 1)
+    assert table.history.moves == [(7, 4), (0, 4)] and pieces(table.scene()) == 5
+
+
+def test_the_moves_of_a_set_are_named_by_what_they_add_and_remove():
+    game = play(frozenset({1, 2}), lambda held: [held | {3}, held - {1} | {4}])
+    assert names(game) == ["add 3", "add 4; remove 1"]

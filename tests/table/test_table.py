@@ -3,13 +3,15 @@ import queue
 import threading
 import time
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pytest
 
 from puzzlekit import IllegalMove, State, klotski, play
 from puzzlekit.draw import Frame, Scene
 from puzzlekit.klotski.view import KlotskiView
-from puzzlekit.table import panel
+from puzzlekit.table import history, panel, playthrough
+from puzzlekit.table.modes import Asking, Showing
 from puzzlekit.table.plain import TextView
 from puzzlekit.table.playthrough import Playthrough
 from puzzlekit.table.view import Button, Ready, View
@@ -171,9 +173,9 @@ def for_ever(budget):
         (for_ever, "in for_ever, line"),
     ],
 )
-def test_a_broken_mover_is_stopped_with_a_message(opponent, error):
+def test_a_broken_mover_is_stopped_with_a_message(opponent, error, monkeypatch):
     view = Against(opponent)
-    view.patience = 0.1 if opponent is for_ever else 30
+    monkeypatch.setattr(playthrough, "MOVER_SECONDS", 0.1 if opponent is for_ever else 30)
     table = Playthrough(Count(), view)
     table.move(1)
     assert error in table.error and table.paused and table.state == Count(1)
@@ -210,15 +212,17 @@ def test_a_pause_before_the_solvers_first_move_offers_resume():
         press(table, "Cancel")
         was_cancelled.set()
         table.give_up()
-        table.on_change = lambda: table.solution and not table.paused and table.pause()
-        await until(lambda: table.solution and table.paused)
+        table.on_change = lambda: (
+            isinstance(table.mode, Showing) and not table.paused and table.pause()
+        )
+        await until(lambda: isinstance(table.mode, Showing) and table.paused)
         assert table.history.count == 0 and panel.controls(table)[1][0].label == "Resume"
         assert "Cancelled" not in panel.message(table)
 
     asyncio.run(story())
 
 
-def test_a_view_written_for_the_first_release_works():
+def test_a_view_may_choose_its_buttons_and_start_another_game():
     class Old(TextView):
         buttons = ("Undo", "Give up")
 
@@ -269,7 +273,7 @@ def test_another_control_answers_no_and_an_error_goes_with_its_cause():
     table = Playthrough(Count(), TextView())
     for label in ["1", "Restart", "2"]:
         press(table, label)
-    assert table.state == Count(3) and not table.question
+    assert table.state == Count(3) and not isinstance(table.mode, Asking)
     table.warn("Something failed.")
     press(table, "Hint")
     assert not table.error
@@ -292,9 +296,22 @@ def recurses(budget):
 
 
 @pytest.mark.parametrize("mover", [leaves, recurses, lambda b: queue.Queue().get()])
-def test_every_stop_names_the_learners_line(mover):
+def test_every_stop_names_the_learners_line(mover, monkeypatch):
     view = Against(mover)
-    view.patience = 0.05
+    monkeypatch.setattr(playthrough, "MOVER_SECONDS", 0.05)
     table = Playthrough(Count(), view)
     table.move(1)
     assert f"in {mover.__name__}, line" in table.error and table.paused
+
+
+def test_the_clock_does_not_count_an_absence(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(history, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    table = Playthrough(Count(), TextView())
+    for now[0] in (100, 110, 5000):
+        table.move(1)
+    assert table.clock.seconds == 10 + history.IDLE_SECONDS
+    table.set_on_show(False)
+    now[0] = 9000
+    table.set_on_show(True)
+    assert table.clock.seconds == 10 + history.IDLE_SECONDS

@@ -8,9 +8,11 @@ from puzzlekit import tiles
 from puzzlekit.draw.palette import INK
 from puzzlekit.draw.still import picture
 from puzzlekit.table import Pointer, panel
+from puzzlekit.table.modes import Asking, Ended, Showing
 from puzzlekit.table.playthrough import Playthrough
 from puzzlekit.tiles import view
 from puzzlekit.tiles.scene import MAX_HEIGHT, MAX_WIDTH, Layout
+from tests.table.test_table import until
 from tests.tiles.photos import CORNERS, quarters, saved
 
 DARK = tuple(bytes.fromhex(INK[1:]))
@@ -88,12 +90,39 @@ def test_numbers_can_be_laid_over_the_picture():
 
 @pytest.mark.parametrize("way", ["Picture", "Upload"])
 def test_loading_shows_the_whole_picture_and_shuffle_cuts_it(web, way):
-    table = table_for("12/03")
+    table = table_for("12/30")
     use(table, way, *([f"{web.base}/photo.png"] if way == "Picture" else ["a", saved(quarters())]))
     assert colours(table) == CORNERS and "Press Shuffle" in table.message
     use(table, "Shuffle")
     assert colours(table) == [[DARK, *CORNERS][tile] for tile in table.state.cells]
     assert not table.state.is_goal()
+
+
+def test_a_picture_loaded_before_the_first_move_keeps_the_board():
+    table = table_for("12/03")
+    use(table, "Upload", "a", saved(quarters()))
+    assert table.state == tiles.parse("12/03") and colours(table)[2] == DARK
+
+
+def test_one_move_from_the_goal_is_known_to_be_the_shortest():
+    table = Playthrough(tiles.solved(5, 5).after(24), view.TilesView())
+    table.hint()
+    assert table.message.endswith("the goal is 1 move off.")
+
+
+def test_a_second_give_up_still_says_that_the_solver_took_a_long_way():
+    async def story():
+        table = Playthrough(tiles.shuffled(5, 5, seed=1), view.TilesView())
+        table.give_up()
+        await until(lambda: isinstance(table.mode, Showing))
+        while len(table.mode.to_come) > 1:
+            table.step()
+        table.leave()
+        table.give_up()
+        await until(lambda: isinstance(table.mode, Ended))
+        assert "not the shortest" in table.message
+
+    asyncio.run(story())
 
 
 def test_a_failure_leaves_the_game_as_it_was(web, tmp_path):
@@ -160,7 +189,7 @@ def test_a_board_too_hard_to_wait_for_gets_some_solution(monkeypatch):
     monkeypatch.setattr(view, "MAX_EXACT_STATES", 10)
     table = table_for(tiles.shuffled(2, 5, seed=1))
     table.give_up()
-    assert table.state.is_goal() and "not the shortest" in table.solution_title
+    assert table.state.is_goal() and "not the shortest" in table.message
     assert "best possible" not in table.message
     assert "not the shortest" in table.message
 
@@ -168,7 +197,7 @@ def test_a_board_too_hard_to_wait_for_gets_some_solution(monkeypatch):
 def test_a_hint_claims_no_distance_that_it_does_not_know():
     table = table_for(tiles.shuffled(5, 5, seed=1))
     table.hint()
-    assert "shorter" in table.message and " off" not in table.message
+    assert "not the shortest" in table.message and " off" not in table.message
 
 
 @pytest.mark.parametrize("control", [("Shuffle",), ("Rows", "4")])
@@ -176,7 +205,7 @@ def test_nothing_ends_a_game_without_asking(control):
     table = table_for("123/405/786")
     click(table, 3)
     use(table, *control)
-    assert table.question and table.history.count == 1
+    assert isinstance(table.mode, Asking) and table.history.count == 1
 
 
 def test_a_picture_that_arrives_during_play_is_used_and_the_game_goes_on():

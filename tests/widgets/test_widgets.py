@@ -6,12 +6,13 @@ import weakref
 import pytest
 from ipywidgets.widgets.widget import _instances
 
-from puzzlekit import klotski, play, replay
+from puzzlekit import klotski, play, replay, snake, spider
 from puzzlekit.draw.motion import glides
 from puzzlekit.table import Menu, Pointer, Slider
 from puzzlekit.widgets import live
 from puzzlekit.widgets.form import Form
 from puzzlekit.widgets.live import poster
+from tests.table.test_table import until
 
 
 def control(board, label):
@@ -85,7 +86,7 @@ class Page:
 
 def test_drawing_waits_for_the_browser_and_then_shows_the_newest(monkeypatch):
     monkeypatch.setattr(live, "BYTES_AHEAD", 0)
-    monkeypatch.setattr(live, "LOST_SECONDS", 600)
+    monkeypatch.setattr(live, "SILENT_SECONDS", 600)
 
     async def story():
         film = replay(klotski.solve(klotski.layouts["First steps"]))
@@ -99,11 +100,32 @@ def test_drawing_waits_for_the_browser_and_then_shows_the_newest(monkeypatch):
         await page.frames(3)
         assert "Move 8" in page.plans[-1]["spoken"]
 
-        monkeypatch.setattr(live, "LOST_SECONDS", 0.05)  # no word of these frames ever comes
-        film.step = 0
-        await page.frames(4)
+    asyncio.run(story())
+
+
+def test_a_page_that_falls_silent_stops_the_game_until_it_is_back(monkeypatch):
+    monkeypatch.setattr(live, "SILENT_SECONDS", 1)
+
+    async def story():
+        game = play(snake.new(40, 40, seed=1), pilot="cycle")
+        page = Page(game)
+        control(game, "Start").click()
+        await until(lambda: game._table.history.count and game._table.paused)
+        sent = len(page.plans)
+        game._table.say("Nobody is there.")
+        await asyncio.sleep(0.1)
+        assert len(page.plans) == sent and not game._table.clock.running
+        page.send("ping")
+        await page.frames(sent + 1)
+        assert game._table.paused and "Nobody is there." in page.plans[-1]["spoken"]
 
     asyncio.run(story())
+
+
+def test_the_still_of_spider_keeps_the_hidden_cards_hidden():
+    game = spider.deal(4, 1)
+    alternative = game._repr_mimebundle_()["text/html"].split("alt=")[1]
+    assert "5 face down" in alternative and str(game).splitlines()[0] not in alternative
 
 
 def test_a_drag_is_one_frame_and_its_drop_glides_from_where_it_was_let_go():

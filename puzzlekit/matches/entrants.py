@@ -1,26 +1,25 @@
 """Other people's players: one that goes wrong forfeits its game, and the tournament goes on.
 
 A player in a file runs in a process of its own, so that not even a crash or a change to the rules
-reaches the referee. The two talk in lines of JSON. This guards against accidents and pranks: it is
-no sandbox, and the code can do whatever its user can.
+reaches the referee. The referee sends pickles, which can carry a game that was defined in a
+notebook. The player answers in JSON, because to read a stranger's pickle is to run their code.
 """
 
 import json
 import os
+import pickle
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
-from dataclasses import replace
+from copy import copy
 from pathlib import Path
-from subprocess import DEVNULL, PIPE
 from types import ModuleType
 from typing import Any, Self
 
 from puzzlekit.limits import Budget, Cause, Outcome, memory, supervise
-from puzzlekit.othello.opponents import Player, seeded
-from puzzlekit.othello.rules import Position, notation
-from puzzlekit.state import IllegalMove
+from puzzlekit.limits.stranger import Room, family_seconds
+from puzzlekit.players import Player, legal_move, seeded
+from puzzlekit.state import IllegalMove, State
 from puzzlekit.wording import shortened
 
 LOAD_SECONDS = 10.0  # of CPU, to run a player's file
@@ -32,21 +31,16 @@ class Forfeit(Exception):
     """A player loses this game. The message says why."""
 
 
-def move_within(seconds: float, player: Player, position: Position) -> str:
+def move_within(seconds: float, player: Player, position: State) -> Any:
     """A legal move, made within so much CPU time. Raises Forfeit."""
-    limits = Budget(seconds=seconds, blocked_seconds=seconds + 1, printed=500)
-    outcome = supervise(lambda: player(replace(position)), limits)
+    budget = Budget(seconds, blocked_seconds=seconds + 1, printed=500)
+    outcome = supervise(lambda: player(copy(position)), budget)
     if outcome.cause:
         raise Forfeit(_reason(outcome, seconds))
-    return _legal(outcome.value, position)
-
-
-def _legal(move: Any, position: Position) -> str:
     try:
-        position.after(move)
+        return legal_move(position, outcome.value)
     except IllegalMove as refusal:
-        raise Forfeit(f"an illegal move. {refusal}") from None
-    return notation(move)
+        raise Forfeit(f"an illegal move. {refusal}{_if_unwritten(repr(outcome.value))}") from None
 
 
 def _reason(outcome: Outcome[Any], seconds: float) -> str:
@@ -57,14 +51,19 @@ def _reason(outcome: Outcome[Any], seconds: float) -> str:
         what = "used too much memory"
     else:
         what = shortened(f"{type(outcome.error).__name__}: {outcome.error}", 100)
-    return f"{what} (line {outcome.line.number})" if outcome.line else what
+    place = f" (line {outcome.line.number})" if outcome.line else ""
+    return f"{what}{place}{_if_unwritten(what)}"
+
+
+def _if_unwritten(fault: str) -> str:
+    return " Is a function still `...`? Then it returns None." if "None" in fault else ""
 
 
 def files_in(folder: Path) -> dict[str, Path]:
     """The players' files, by their names without .py."""
     if not folder.is_dir():
         raise TypeError(
-            f'players must be a list, such as ["greedy", mine], or a folder of .py files, and '
+            f'players must be a list, such as ["random", mine], or a folder of .py files, and '
             f"there is no folder {str(folder)!r}."
         )
     paths = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "__"))]
@@ -80,7 +79,7 @@ class PlayerProcess:
 
     def __init__(self, path: Path, seconds: float) -> None:
         self._path, self._seconds = path, seconds
-        self._process: Any = None
+        self._room: Room | None = None
         self._reader = ThreadPoolExecutor(1)  # reading a pipe has no time limit of its own
 
     def __enter__(self) -> Self:
@@ -91,31 +90,34 @@ class PlayerProcess:
         self._reader.shutdown(wait=False)
 
     def start(self) -> None:
-        import psutil  # here, so that importing the game stays quick
-
-        if self._process is None:
-            # -P: a student's random.py in the folder must not take the place of Python's.
-            command = [sys.executable, "-P", "-c", f"import {__name__} as it; it.serve()"]
-            self._process = psutil.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+        if self._room is None:
+            name = self._path.name
+            self._room = Room({name: self._path}, hidden=[self._path.parent])
+            self._process: Any = self._room.start(f"{__name__}:serve")
+            import_path = [os.path.abspath(folder) for folder in sys.path]  # to find the game
             try:
-                self._ask([str(self._path), self._seconds], LOAD_SECONDS)
+                self._ask((name, self._seconds, import_path), LOAD_SECONDS)
             except Forfeit as reason:
                 self._end()
                 raise Forfeit(f"did not load: {reason}") from None
 
-    def move(self, position: Position, seed: int) -> str:
+    def move(self, position: State, seed: int) -> Any:
         """A legal move. Raises Forfeit."""
         self.start()
-        request = [position.mine, position.theirs, position.turn, position.size, seed]
-        return _legal(self._ask(request, self._seconds), position)
+        notation = self._ask((position, seed), self._seconds)
+        for move in position.moves():
+            if str(move) == notation:
+                return move
+        raise Forfeit(f"an illegal move: {shortened(repr(notation), 40)}")
 
-    def _ask(self, request: list[Any], seconds: float) -> Any:
-        import psutil
+    def _ask(self, request: tuple[Any, ...], seconds: float) -> Any:
+        import cloudpickle  # here, so that importing a game stays quick
 
+        message = cloudpickle.dumps(request)
         try:
-            reply = json.loads(self._exchange(f"{json.dumps(request)}\n".encode(), seconds))
+            reply = json.loads(self._exchange(message, seconds))
             answer, reason = reply["answer"], reply["forfeit"]
-        except (OSError, ValueError, TypeError, KeyError, psutil.Error):
+        except (OSError, ValueError, TypeError, KeyError):
             self._end()
             raise Forfeit("crashed") from None
         if reason:
@@ -125,37 +127,28 @@ class PlayerProcess:
     def _exchange(self, request: bytes, seconds: float) -> bytes:
         """The process minds its own limits. This ends one that cannot, or will not."""
         process, allowed = self._process, seconds + _SPARE_SECONDS
-        cpu_limit = sum(process.cpu_times()[:2]) + allowed
-        deadline = time.monotonic() + _SLOWEST_MACHINE * allowed
-        process.stdin.write(request)
-        process.stdin.flush()
-        reply = self._reader.submit(process.stdout.readline, 10_000)
-        while not wait([reply], 0.05).done:
-            is_too_large = process.memory_info().rss / 1e6 > 2 * memory.MAX_GROWTH_MB
-            is_late = sum(process.cpu_times()[:2]) > cpu_limit or time.monotonic() > deadline
-            if is_too_large or is_late:
+
+        def send_and_receive() -> bytes:
+            process.stdin.write(request)
+            process.stdin.flush()
+            return process.stdout.readline(10_000)
+
+        reply = self._reader.submit(send_and_receive)
+        deadline, cpu_limit = time.monotonic() + _SLOWEST_MACHINE * allowed, None
+        while not wait([reply], 0.05).done:  # most moves are made before the first costly look
+            cpu = family_seconds(process.pid)
+            cpu_limit = cpu_limit or cpu + allowed
+            is_too_large = memory.family_mb(process.pid) > 2 * memory.MAX_GROWTH_MB
+            if is_too_large or cpu > cpu_limit or time.monotonic() > deadline:
                 self._end()
-                raise Forfeit(
-                    "used too much memory" if is_too_large else f"took over {seconds:g} s"
-                )
+                what = "used too much memory" if is_too_large else f"took over {seconds:g} s"
+                raise Forfeit(what)
         return reply.result()
 
     def _end(self) -> None:
-        import psutil
-
-        process, self._process = self._process, None
-        if process:
-            with suppress(psutil.Error):
-                for member in [*process.children(recursive=True), process]:
-                    member.kill()
-            process.wait()
-            for pipe in (process.stdin, process.stdout):
-                with suppress(OSError):
-                    pipe.close()
-
-
-def _run_file(path: str, module: ModuleType) -> None:
-    exec(compile(Path(path).read_bytes(), path, "exec"), vars(module))
+        room, self._room = self._room, None
+        if room:
+            room.close()
 
 
 def serve() -> None:
@@ -169,21 +162,25 @@ def serve() -> None:
     def reply(answer: Any = None, forfeit: str = "") -> None:
         replies.write(f"{json.dumps({'answer': answer, 'forfeit': forfeit})}\n".encode())
 
-    path, seconds = json.loads(requests.readline())
-    sys.path.append(str(Path(path).parent))
+    name, seconds, import_path = pickle.load(requests)
+    sys.path += import_path
     module = sys.modules["entrant"] = ModuleType("entrant")
-    module.__file__ = path
-    loaded = supervise(lambda: _run_file(path, module), Budget(LOAD_SECONDS))
+    module.__file__ = os.path.abspath(name)
+    loaded = supervise(lambda: _run_file(name, module), Budget(LOAD_SECONDS))
     if loaded.cause:
         return reply(forfeit=_reason(loaded, LOAD_SECONDS))
     player = getattr(module, "player", None)
     if not callable(player):
         return reply(forfeit="it defines no function called player")
     reply()
-    for request in requests:
-        *fields, seed = json.loads(request)
+    while requests.peek():
+        position, seed = pickle.load(requests)
         try:
-            reply(move_within(seconds, seeded(player, seed), Position(*fields)))
+            reply(str(move_within(seconds, seeded(player, seed), position)))
         except Forfeit as reason:
             reply(forfeit=str(reason))
     return None
+
+
+def _run_file(name: str, module: ModuleType) -> None:
+    exec(compile(Path(name).read_bytes(), name, "exec"), vars(module))

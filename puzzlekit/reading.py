@@ -1,162 +1,164 @@
-"""One grid reader for every game's `parse`: text as people type, paste and save it.
+"""One reader for every game's `parse`: text as people type, paste and save it.
 
-Only what can be no part of a board is passed over: blank lines, fences, ruled borders, and the
-comments and titles above it. Anything else must find its place, or the text is refused.
+Only what can be no part of a board is passed over: fences, ruled borders, and titles above it. A
+game says which marks it writes and builds its board from the other lines, or refuses them.
 """
 
+import csv
+import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from itertools import pairwise, takewhile
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from puzzlekit.state import ParseError
 from puzzlekit.wording import shortened
 
+T = TypeVar("T")
+Table = list[list[str]]  # the cells of each row
+AreMarks = Callable[[str, str], object]  # could these letters be cells, above this text?
+
 MAX_TEXT = 100_000
 MAX_ROWS = 500  # lines that hold something
-MAX_REPEATS = 300  # spaces in a row
 EMPTY_MARKS = frozenset(".0_-@·・•□。")
 
-_LOOKALIKES = str.maketrans(
-    dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\ufe0e\ufe0f\x1a", "")
-    | dict.fromkeys("‐‑–—−ー", "-")
-    | dict.fromkeys("“”", '"')
-    | dict.fromkeys("‘’", "'")
-    | {"、": ","}
-)
-_UPRIGHT_RULES = str.maketrans("│┃║", "|||")
-_FENCE = re.compile(r"[ \t]*(```.*|sep=.)")
-_RULED_BORDER = re.compile(r"[ \t]*([+┌└├╔╚][-=─═]+)+[+┐┘┤╗╝][ \t]*|[ \t]*[┌└├][─┬┴┼]+[┐┘┤][ \t]*")
-# A # may also be a wall or a blank, so a comment needs a word, and no wall at its other end.
-_COMMENT = re.compile(
-    r"""[ \t"]*(#+ |#(?=[A-Z]?[a-z]{4})|// ?|% )(?=.*[^\W\d_]{3})(?!.*#[\s,;]*$).*"""
-)
+_INVISIBLE = str.maketrans("", "", "\ufeff\u200b\u200e\u200f\u2060\ufe0e\ufe0f\x1a")
+_PUNCTUATION = str.maketrans("“”‘’、", "\"\"'',")
+_LINES = str.maketrans("‐‑–—−ー│┃║", "------|||")
+_DECORATION = re.compile(r"```.*|sep=.|([+┌└├╔╚][-=─═]++)+[+┐┘┤╗╝]|[┌└├][─┬┴┼]+[┐┘┤]")
+_PYTHON_NAME = re.compile(r"\A\s*+(?:\w++ *= *)?(?:(?:np\.)?array\()?(?=[\[(])")  # start = [...
+
+
+def plain(text: str | bytes | bytearray) -> str:
+    """With ordinary letters for full-width ones, and without characters that cannot be seen."""
+    if not isinstance(text, str):
+        try:
+            text = text.decode(json.detect_encoding(text))
+        except UnicodeDecodeError:
+            raise ParseError("The bytes are not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+    return unicodedata.normalize("NFKC", text).translate(_INVISIBLE).translate(_PUNCTUATION)
 
 
 def clean(source: Any) -> str:
-    """Text, bytes, nested lists or an array, as text in plain characters with \\n line ends."""
-    if isinstance(source, bytes | bytearray):
-        source = _decoded(bytes(source))
-    elif not isinstance(source, str):
+    """Text, bytes, nested lists or an array, as a board's text with \\n line ends."""
+    if not isinstance(source, str | bytes | bytearray):
         source = _written_out(source)
     _refuse_if_long(len(source))
-    _refuse_if_long(len(source.encode(errors="replace")))
-    text = unicodedata.normalize("NFKC", source).translate(_LOOKALIKES)
-    # No board needs more, and the patterns that read a line slow down on long repeats.
-    text = re.sub(rf"([ \t]{{{MAX_REPEATS}}})[ \t]+", r"\1", "\n".join(text.splitlines()))
-    return re.sub(r"\n(?:[ \t]*+\n){12,}", "\n" * 12, text)
+    return "\n".join(plain(source).translate(_LINES).splitlines())
 
 
-def lines(source: Any) -> list[str]:
-    """The lines that hold something. `/` ends a row too, and so does `]` in a pasted list."""
-    text = without_decoration(clean(source))
-    if re.match(r"\s*(array\()?[\[(]", text):
-        text = _without_brackets(text)
-    rows = re.split(r"[\n/]", text.replace('"', ""))
-    rows = [row for row in rows if re.search(r"[^\s,;]", row)]
-    if len(rows) > MAX_ROWS:
-        raise ParseError(f"The text has {len(rows):,} rows. The limit is {MAX_ROWS}.")
+def read(source: Any, are_marks: AreMarks, build: Callable[[list[str]], T]) -> T:
+    """What `build` makes of the rows below any titles. Blank lines are among those rows."""
+    lines = _PYTHON_NAME.sub("", clean(source)).split("\n")
+    lines = [line for line in lines if not _DECORATION.fullmatch(line.strip())]
+    filled = [number for number, line in enumerate(lines) if holds_something(line)]
+    _refuse_if_many(len(filled))
+    titles: list[str] = []
+    for number, below in zip(filled, filled[1:]):
+        if not _is_title(lines[number], "\n".join(lines[below:][:20]), are_marks):
+            break
+        titles.append(lines[number].strip())
+    for title in titles:
+        _refuse_a_second_board(title, build)
+    rows = _rows("\n".join(lines[filled[len(titles) - 1] + 1 :] if titles else lines))
+    try:
+        return build(rows)
+    except ParseError as error:
+        raise ParseError(f"{error} {_likely_cause(titles, rows)}".strip()) from None
+
+
+def _is_title(line: str, below: str, are_marks: AreMarks) -> bool:
+    """The one rule: a title is marked as one, or at least half of it is words.
+
+    A word is mostly letters, which the game would not write as cells. It has three different ones,
+    or two in a script without capitals, so that a slip such as "ooo." is not dropped as a title.
+    """
+    line = line.strip(' \t,;"')
+    if re.match(r"# |//|%|.*:$", line) and re.search(r"[^\W\d_]{2}", line):
+        return True
+
+    def is_word(field: str) -> bool:
+        letters = "".join(filter(str.isalpha, field))
+        needed = 2 if letters.lower() == letters.upper() else 3
+        is_mostly_letters = 2 * len(letters) > len(field)
+        return is_mostly_letters and len(set(letters)) >= needed and not are_marks(letters, below)
+
+    fields = re.findall(r"""[^\s,;|'"()\[\]]+""", line)
+    return 2 * sum(map(is_word, fields)) >= len(fields) > 0
+
+
+def _refuse_a_second_board(title: str, build: Callable[[list[str]], object]) -> None:
+    """Such as a goal or a starting position: without it, the rest would mean something else."""
+    rest = re.sub(r"^[#/%\s]+|\b[^\W\d_]{2,}\b:?(?!\S)|[\"\[\]]", " ", title).strip()
+    if rest.isdigit() and len(rest) < 5:  # the number of a level, or a year
+        return
+    try:
+        build(_rows(rest))
+    except ParseError:
+        return
+    raise ParseError(
+        f"The line {shortened(title, 50)!r} holds a board of its own, or moves. "
+        "Give one board in the text. A goal is given apart, as goal=."
+    )
+
+
+def _rows(text: str) -> list[str]:
+    """`/` ends a row too, and so does `]` in a pasted list."""
+    if text.lstrip().startswith(("[", "(")):
+        is_flat = text.count("[") + text.count("(") == 1
+        text = re.sub(r"[\])]\s*+,?\s*", "\n", re.sub(r"[\[(]", "", text))
+        if is_flat and re.search(r"""['"][^'",]{2}""", text):  # strings that each hold a row
+            text = re.sub(r"""['"]\s*+,""", "\n", text)
+        text = re.sub("['\"]", "", text)
+    rows = re.split(r"[\n/]", text)
+    _refuse_if_many(sum(map(holds_something, rows)))
     return rows
 
 
-def without_decoration(text: str) -> str:
-    """Clean text, less its code fences, its ruled borders and the comments at its top."""
-    kept = [
-        line.translate(_UPRIGHT_RULES)
-        for line in text.split("\n")
-        if not _FENCE.fullmatch(line) and not _RULED_BORDER.fullmatch(line)
-    ]
-    top = list(takewhile(lambda line: _COMMENT.fullmatch(line) or not line.strip(" \t,;"), kept))
-    comments = [line for line in top if _COMMENT.fullmatch(line)]
-    for comment in comments:
-        _refuse_if_it_holds_a_board(comment)
-    return "\n".join([line for line in top if not _COMMENT.fullmatch(line)] + kept[len(top) :])
-
-
-def below_titles(rows: list[str], is_title: Callable[[str, list[str]], bool]) -> list[str]:
-    """The rows after any titles. `is_title(row, the rows below)` is the game's own rule.
-
-    Each game has its own, because a title must never be a mistyped row of that game.
-    """
-    for first, row in enumerate(rows):
-        if not is_title(row, rows[first + 1 :]):
-            return rows[first:]
-        _refuse_if_it_holds_a_board(row)
-    return []
-
-
-def _refuse_if_it_holds_a_board(title: str) -> None:
-    """Such as a goal or a starting position: without it, the rest would mean something else."""
-    numbers = r"(?<![\d.])\d\d?(?:[ ,;/|]{1,3}\d\d?){5}"
-    nine_tiles, marks = r"\b(?!\d{0,8}(\d)\d{0,8}\1)[0-8]{9}\b", r"(?i)[-xo*.]{16,64}"
-    has_discs = any(len(set(run.lower())) > 2 for run in re.findall(marks, title))
-    has_tiles = re.search(numbers, title) or re.search(nine_tiles, title)
-    if has_discs or has_tiles and not is_column_heading(cells(title)):
-        raise ParseError(
-            f"The line {shortened(title.strip(), 50)!r} seems to hold a board of its own. "
-            "Give one board in the text. A goal is given apart, as goal=."
-        )
-
-
-@contextmanager
-def naming_foreign_parts(source: Any) -> Iterator[None]:
-    """Add to a ParseError what other programs put round a board, if the text has any of that."""
-    text = clean(source)
-    try:
-        yield
-    except ParseError as error:
-        raise ParseError(f"{error} {_foreign_part(text)}".strip()) from None
-
-
-def _foreign_part(text: str) -> str:
-    rows = [row.strip() for row in without_decoration(text).split("\n") if row.strip()][:MAX_ROWS]
-    starts = [re.match(r"(\d{1,3})[\s:.)|,;]", row) for row in rows]
-    numbers = [int(start[1]) for start in starts if start]
-    if len(numbers) > 2 and all(after == before + 1 for before, after in pairwise(numbers)):
+def _likely_cause(titles: list[str], rows: list[str]) -> str:
+    cells = trimmed(table(rows))
+    if len(cells) > 2 and is_numbering([row[0].rstrip(":.)") for row in cells if row]):
         return "If the numbers that begin the lines are line numbers, remove them."
-    if any(is_column_heading(cells(row)) for row in rows[:3]):
+    if len(cells) > 1 and is_numbering(cells[0]):
         return "If the line at the top names the columns, remove it."
-    if any(re.fullmatch(r"\+[-+ ]+\+", row) and "-" in row for row in rows):
-        return "A border with gaps in it cannot be read: give the cells alone."
-    for row in rows:
-        is_setting = re.match(r"(?!stock|column)[a-z_ ]{3,20}[:=] ?\S", row, re.IGNORECASE)
-        if len(rows) > 1 and (is_setting or re.match(r"\[\w+( \".*\")?\]$", row)):
-            return f"If {shortened(row, 40)!r} is another program's header, remove it."
-    return ""
+    if titles:
+        return f"The line {shortened(titles[-1], 30)!r} was taken for a title."
+    words = [row.strip() for row in rows if re.search(r"[A-Za-z]{5}|\w[:=]|\+-", row)]
+    return f"If {shortened(words[0], 30)!r} is no row of the board, remove it." if words else ""
 
 
-def is_column_heading(row: list[str]) -> bool:
-    """Whether these cells count the columns: a b c, 0 1 2 or 1 2 3."""
-    names = "".join(row)
+def is_numbering(cells: Sequence[str]) -> bool:
+    """Whether these cells count rows or columns: a b c, 0 1 2 or 1 2 3."""
     orders = ("abcdefghij", "ABCDEFGHIJ", "0123456789", "12345678910")
-    return len(row) > 2 and any(order.startswith(names) for order in orders) and all(row[1:])
+    names = "".join(cells)
+    return len(cells) > 2 and all(cells[1:]) and any(order.startswith(names) for order in orders)
 
 
-def cells(line: str) -> list[str]:
-    """Split a row at its commas, semicolons, bars or tabs (a field may be empty), or at spaces."""
-    line = line.strip(" ")
-    if len(line) > 1 and line.startswith("|") and line.endswith("|"):
-        line = line[1:-1]
-    if re.search(r"[,;|]", line):
-        return [field.strip() for field in re.split(r"[,;|]", line)]
-    if "\t" in line.strip():
-        return [field.strip() for field in line.split("\t")]
-    return line.split()
+def holds_something(line: str) -> bool:
+    return bool(line.strip(' \t,;"'))
 
 
-def grid(rows: Iterable[str]) -> list[list[str]]:
-    """The cells of each row, less the empty columns that indenting or a spreadsheet adds."""
-    found = [cells(row) for row in rows]
+def table(lines: list[str]) -> Table:
+    """The cells of each line: a spreadsheet's fields, which may be blank, or what spaces part."""
+    rows = []
+    for line in filter(None, (line.strip(" ") for line in lines)):
+        if len(line) > 1 and line[0] == line[-1] == "|":
+            line = line[1:-1]
+        if delimiter := next((sign for sign in ",;|\t" if sign in line), None):
+            fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            rows.append([field.strip() for field in fields])
+        else:
+            rows.append(line.strip('"').split())
+    return rows
+
+
+def trimmed(rows: Table) -> Table:
+    """Less its blank rows, and the blank columns that indenting or a spreadsheet adds."""
+    rows = [row for row in rows if any(row)]
     for _ in range(2):  # the left edge, and then the right
-        margin = min((_leading_blanks(row) for row in found), default=0)
-        found = [row[margin:][::-1] for row in found]
-    return found
-
-
-def _leading_blanks(row: list[str]) -> int:
-    return next((index for index, cell in enumerate(row) if cell), len(row))
+        margin = min((list(map(bool, row)).index(True) for row in rows), default=0)
+        rows = [row[margin:][::-1] for row in rows]
+    return rows
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
@@ -171,19 +173,9 @@ def _refuse_if_long(size: int) -> None:
         raise ParseError(f"The text is longer than the limit of {MAX_TEXT // 1000} KB.")
 
 
-def _decoded(data: bytes) -> str:
-    _refuse_if_long(len(data))
-    try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
-    except UnicodeDecodeError:
-        raise ParseError("The bytes are not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
-
-
-def _without_brackets(text: str) -> str:
-    rows = re.sub(r"[\])]\s*,?", "\n", re.sub(r"array\(|[\[(]", "", text))
-    if text.count("[") + text.count("(") == 1:  # a flat list of strings holds one row in each
-        rows = re.sub(r"""(?<=[^'"]{2}['"])\s*,""", "\n", rows)
-    return rows.replace("'", "")
+def _refuse_if_many(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise ParseError(f"The text has {rows:,} rows. The limit is {MAX_ROWS}.")
 
 
 def _written_out(source: Any) -> str:

@@ -58,13 +58,17 @@ def test_line_numbers_and_headings_are_named(game, state, first):
         (klotski, "######\n#**a #\n#**b #\n#  ..#\n#  ..#\n######", "dots mark"),
         (klotski, joined(["abcd", *CLASSIC]), "names the columns"),
         (klotski, "A,A,B,,\nA,A,,C,\nD,,,E,", "only a margin"),
-        (klotski, "\n".join(["+----+", *(f"|{row}|" for row in CLASSIC), "+-  -+"]), "gaps"),
+        (
+            klotski,
+            "\n".join(["+----+", *(f"|{row}|" for row in CLASSIC), "+-  -+"]),
+            "no row of the board",
+        ),
         (klotski, "||", "no cells"),
         (tiles, "# goal 0 1 2 3 4 5 6 7 8\n123/405/786", "board of its own"),
-        (tiles, "Solve it to 012345678\n123/405/786", "board of its own"),
-        (tiles, "123\n405\n786\nmoves: 2", "header"),
+        (tiles, "Solve this board to 012345678\n123/405/786", "board of its own"),
+        (tiles, "123\n405\n786\nmoves: 2", "'moves: 2' is no row"),
         (othello, f"{AFTER_F5.cells} O\nc4", "board"),
-        (othello, f"{othello.new(4)}\nb1", "board, and moves"),
+        (othello, f"{othello.new(4)}\nb1", "board or moves, not both"),
         (othello, f'[FEN "{AFTER_F5.cells} O"]\nc4', "board"),
         (othello, "(;GM[Othello]BO[8 ...]B[f5//1.0];)", "GGF"),
     ],
@@ -72,6 +76,42 @@ def test_line_numbers_and_headings_are_named(game, state, first):
 def test_what_cannot_be_placed_is_refused_with_its_cause(game, text, cause):
     with pytest.raises(ParseError, match=cause):
         game.parse(text)
+
+
+@pytest.mark.parametrize(("game", "state"), [*BOARDS, (spider, spider.deal(1, 1))])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Easy",
+        "demo",
+        "Level 12",
+        "MY BOARD:",
+        "# LEVEL 1",
+        "Saved 25/12/26",
+        "第一問",
+        "Week 3 - lab",
+    ],
+)
+def test_one_rule_for_titles_serves_every_game(game, state, title):
+    assert game.parse(f"{title}\n\n{state}") == game.parse(str(state))
+
+
+@pytest.mark.parametrize(
+    ("game", "text"),
+    [
+        (klotski, "HAAIHAAI\nJBBK\nJCCK\nPCCQ"),
+        (klotski, "Haai\nhaai\njbbk\njcck\npccq"),
+        (tiles, "6 7 eight\n1 2 3\n4 5 0"),
+        (snake, "ooo.\n.>H.\n...*"),
+    ],
+)
+def test_a_mistyped_first_row_is_not_dropped_as_a_title(game, text):
+    with pytest.raises(ParseError):
+        game.parse(text)
+
+
+def test_a_title_may_name_the_moves_that_led_to_a_board():
+    assert othello.parse(f"Position after f5\n{AFTER_F5}") == AFTER_F5
 
 
 def test_pieces_that_happen_to_be_in_order_are_not_numbering():

@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import Any
 
 from puzzlekit.diagrams import (
-    MAX_TIDY_NODES,
     Diagram,
     Drawing,
     Edge,
@@ -137,13 +136,8 @@ def _places(
 ) -> dict[str, Point]:
     numbers = {name: number for number, name in enumerate(names)}
     pairs = [(numbers[tail], numbers[head]) for tail, head in edges]
-    if len(names) <= MAX_TIDY_NODES:
-        goal = min((numbers[name] for name in goals), default=None)
-        return dict(zip(names, tidy_places(len(names), pairs, goal)))
-    from puzzlekit.plots.layout import spread  # here, because it brings Matplotlib with it
-
-    places = spread(len(names), pairs).tolist()
-    return {name: (place.real, place.imag) for name, place in zip(names, places)}
+    goal = min((numbers[name] for name in goals), default=None)
+    return dict(zip(names, tidy_places(len(names), pairs, goal)))
 
 
 class TreeView(TextView):

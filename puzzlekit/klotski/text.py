@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections import Counter, defaultdict
 from itertools import pairwise, product
 from string import ascii_uppercase
@@ -20,43 +21,52 @@ from puzzlekit.klotski.rules import (
     shape_of,
     shifted,
 )
+from puzzlekit.reading import Table
 from puzzlekit.state import ParseError
 from puzzlekit.wording import shortened
-
-Rows = list[list[str]]
 
 # Japanese and Chinese sets write one name across the two cells of a piece.
 NAMES = "父親 母親 祖父 祖母 兄弟 番頭 手代 下男 下女 "
 NAMES += "関羽 關羽 关羽 張飛 张飞 趙雲 赵云 馬超 马超 黄忠 黃忠"
 TRADITIONAL = (5, 4)  # rows and columns
 HALVES = {"^": ("v", 1, 0), "<": (">", 0, 1)}  # the other half, and where it lies
+_USE_DOTS = "Write . for each empty cell."
 
 
-class Grid(NamedTuple):
+class Sketch(NamedTuple):
+    """A box as it was written, before its cells are joined into pieces."""
+
     rows: int
     cols: int
     labels: dict[Cell, str]
     door: int | None = None  # the left column of a door drawn in the bottom wall
 
 
-def read_grid(source: Any) -> Grid:
-    with reading.naming_foreign_parts(source):
-        return _read_grid(source)
+def _are_labels(letters: str, below: str) -> bool:
+    """Any letter may be a label, if it is of the case and script of those below.
+
+    A phone may have made the first a capital. A name such as "Classic" is longer than any row.
+    """
+    if letters.istitle() and len(letters) > max(map(len, below.split("\n"))) + 1:
+        return False
+    return _kinds(letters[1:]) <= _kinds(below) or set(letters.upper()) <= set(below.upper())
 
 
-def _read_grid(source: Any) -> Grid:
-    lines = reading.below_titles(reading.lines(source), _is_title)
-    if not lines:
+def _kinds(text: str) -> set[str]:
+    """Which it has of capitals, small letters, letters with no case, and digits."""
+    return {unicodedata.category(sign) for sign in text if sign.isalnum() and sign != "0"}
+
+
+def _sketch(lines: list[str]) -> Sketch:
+    filled = [line for line in lines if reading.holds_something(line)]
+    if not filled:
         raise ParseError("There is no board in the text. Expected rows such as HAAI/HAAI/JBBK.")
-    size, door = _size_line(lines), None
-    if re.fullmatch(r"\s*#{3,}\s*", lines[0]):
-        rows, door = _inside_walls(lines)
+    size, door = _size_line(filled), None
+    if re.fullmatch(r"#{3,}", filled[0].strip()):
+        rows, door = _inside_walls(filled)
     else:
-        rows = _split(lines[1:] if size else lines)
-    rows = _folded(rows, size)
-    if door is None and any(not label.strip() for row in rows for label in row):
-        _refuse_blank_rows(reading.without_decoration(reading.clean(source)), len(rows))
-        _refuse_blank_margins(source, rows)
+        rows = _folded(_split(filled[1:] if size else filled), size)
+        _refuse_unclear_blanks(lines, rows)
     _check_shape(rows, size)
     _refuse_numbering(rows)
     labels = {
@@ -68,35 +78,19 @@ def _read_grid(source: Any) -> Grid:
     if set(HALVES) & set(labels.values()):
         _join_halves(labels)
     _join_names(labels)
-    return Grid(len(rows), len(rows[0]), labels, door)
-
-
-def _is_title(line: str, below: list[str]) -> bool:
-    """Only what cannot be a mistyped row, since dropping a row would give another puzzle."""
-    line, rest = line.strip(" \t,;"), "".join(below)
-    if not below:
-        return False
-    if line.endswith(":") or re.match(r"#+ *\w\w.*[^#]$", line):
-        return True
-    if not re.search(r"[A-Za-z0-9]", line) and line.isalpha():  # kanji above a Latin board
-        return not re.search(r"[^\W\da-zA-Z_]", rest)
-    words = [word for word in re.findall(r"[A-Za-z][a-z]{2,}", line) if word not in rest]
-    strangers = {letter for word in words for letter in word.lower()} - set(rest.lower())
-    if rest == rest.upper():
-        return bool(words and strangers)
-    return len(strangers) >= 3 and any(len(word) > 4 for word in words)
+    return Sketch(len(rows), len(rows[0]), labels, door)
 
 
 def _size_line(lines: list[str]) -> Cell | None:
     """A first line such as "5 4", unless it is itself a row of a board two cells wide."""
-    found = re.fullmatch(r"\s*(\d+)\s*[x×,;\s]\s*(\d+)[\s,;]*", lines[0])
-    if found and len(lines) > 1 and any(len(reading.cells(line)) != 2 for line in lines[1:]):
-        return int(found[1][:9]), int(found[2][:9])
+    found = re.fullmatch(r"(\d\d?) ?[x×,;\s] ?(\d\d?)", lines[0].strip(" \t,;"))
+    if found and any(len(row) != 2 for row in reading.table(lines[1:])):
+        return int(found[1]), int(found[2])
     return None
 
 
-def _inside_walls(lines: list[str]) -> tuple[Rows, int | None]:
-    rows: Rows = []
+def _inside_walls(lines: list[str]) -> tuple[Table, int | None]:
+    rows: Table = []
     for number, line in enumerate((line.strip() for line in lines[1:]), 1):
         if re.fullmatch(r"#+(--)?#+", line):
             if any(below.strip(" .\t") for below in lines[number + 1 :]):
@@ -113,31 +107,28 @@ def _inside_walls(lines: list[str]) -> tuple[Rows, int | None]:
     raise ParseError("The box has a top wall of # signs, but no bottom wall.")
 
 
-def _split(lines: list[str]) -> Rows:
-    if all(re.fullmatch(r"\s*\|[^|]+\|\s*", line) for line in lines):  # the sides of a border
+def _split(lines: list[str]) -> Table:
+    if all(re.fullmatch(r"\|[^|]+\|", line.strip()) for line in lines):  # the sides of a border
         lines = [line.strip()[1:-1] for line in lines]
-    fields = reading.grid(lines)
-    counts = {len(row) for row in fields}
-    if 0 in counts:
-        raise ParseError("A row has no cells. Expected rows such as HAAI/HAAI/JBBK.")
-    if counts == {1}:
-        lines = [row[0] for row in fields] if re.search("[,;|]", "".join(lines)) else lines
-    elif re.search(r"[,;|]|\S\t+\S", "\n".join(lines)):
+    fields, text = reading.trimmed(reading.table(lines)), "\n".join(lines)
+    if not fields:
+        raise ParseError("The rows have no cells. Expected rows such as HAAI/HAAI/JBBK.")
+    if max(map(len, fields)) == 1 and " " not in text:
+        return [list(row[0]) for row in fields]
+    if re.search(r"[,;|]|\S\t", text) and max(map(len, fields)) > 1:
         return fields
-    if any(mark in line for line in lines for mark in reading.EMPTY_MARKS - {"0"}) or re.search(
-        r"(?<!\d)0|0(?!\d)", " ".join(lines)
-    ):  # empty cells have a mark, so spaces only part cells
-        return fields if min(counts) > 1 else [list("".join(line.split())) for line in lines]
-    if min(counts) > 1:
+    is_spaced = min(map(len, fields)) > 1
+    if reading.EMPTY_MARKS & set(text):  # empty cells have a mark, so spaces only part cells
+        return fields if is_spaced else [list("".join("".join(row).split())) for row in fields]
+    if is_spaced:
         raise ParseError(
-            "It is not clear whether the spaces part the cells or are empty cells. "
-            "Write . for each empty cell."
+            "It is not clear whether the spaces part the cells or are empty cells. " + _USE_DOTS
         )
-    lines = [line.rstrip() for line in textwrap.dedent("\n".join(lines)).split("\n")]
+    lines = [line.rstrip() for line in textwrap.dedent(text).split("\n")]
     return [list(line.ljust(max(map(len, lines)))) for line in lines]
 
 
-def _folded(rows: Rows, size: Cell | None) -> Rows:
+def _folded(rows: Table, size: Cell | None) -> Table:
     """One line of twenty cells is the traditional box; one line of words is a word a row."""
     height, width = size or TRADITIONAL
     if len(rows) == 1 and len(rows[0]) == height * width:
@@ -147,49 +138,38 @@ def _folded(rows: Rows, size: Cell | None) -> Rows:
     return rows
 
 
-def _refuse_blank_rows(text: str, count: int) -> None:
-    """Where a blank is an empty cell, a blank line between rows might be an empty row."""
-    filled = [n for n, line in enumerate(re.split("[\n/]", text)) if line.strip(" \t,;")]
-    gaps = [below - above for above, below in pairwise(filled[-count:])]
+def _refuse_unclear_blanks(lines: list[str], rows: Table) -> None:
+    """Where a blank is an empty cell, a blank line or edge may be part of the box, or may not."""
+    if all(label.strip() for row in rows for label in row):
+        return
+    filled = [number for number, line in enumerate(lines) if reading.holds_something(line)]
+    gaps = [below - above for above, below in pairwise(filled[-len(rows) :])]
     if len(set(gaps)) > 1:  # evenly spaced lines are only double spacing
         raise ParseError(
             f"The blank line after row {gaps.index(max(gaps)) + 1} could be a row of empty cells, "
-            "or only spacing. Write . for each empty cell."
+            f"or only spacing. {_USE_DOTS}"
         )
-
-
-def _refuse_blank_margins(source: Any, rows: Rows) -> None:
-    """Where a blank is an empty cell, a blank edge of a spreadsheet might be part of the box."""
-    written = [line for line in re.split("[\n/]", reading.clean(source)) if re.search("[,;]", line)]
-    if not written or (len(rows), len(rows[0])) == TRADITIONAL:
-        return
-    has_blank_row = any(not line.strip(" \t,;") for line in written)
-    if has_blank_row or len(reading.cells(written[-1])) > len(rows[0]):
+    written = reading.table(lines)
+    if written != reading.trimmed(written) and (len(rows), len(rows[0])) != TRADITIONAL:
         raise ParseError(
             "The blank rows or columns at the edge could be empty cells, or only a margin. "
-            "Write . for each empty cell."
+            + _USE_DOTS
         )
 
 
-def _refuse_numbering(rows: Rows) -> None:
-    """Row numbers and column headings would be read as small pieces, and give another puzzle."""
-    if (len(rows), len(rows[0])) == TRADITIONAL:
-        return
+def _refuse_numbering(rows: Table) -> None:
+    """Row numbers and column headings would be read as small pieces, and give another puzzle.
+
+    Pieces that just happen to be in order are written in the way that the other pieces are.
+    """
     columns = [list(column) for column in zip(*rows)]
     for name, (edge, *others) in (("row", rows), ("column", columns)):
-        if not others or not reading.is_column_heading(edge):
-            continue
-        rest = "".join(label for line in others for label in line if label.isalnum()).strip("0")
-        # Pieces that happen to be in order are written as the other pieces are.
-        if edge[-1].isdigit():
-            stands_out = not re.search("[1-9]", rest) or len(others) * len(edge) == 20
-        else:
-            stands_out = not re.search("[a-z]" if edge[-1].islower() else "[A-Z]", rest)
-        if stands_out:
+        rest = "".join(map("".join, others))
+        if rest and reading.is_numbering(edge) and not _kinds("".join(edge)) & _kinds(rest):
             raise ParseError(f"The first {name}, {' '.join(edge)}, could be pieces or numbering.")
 
 
-def _check_shape(rows: Rows, size: Cell | None) -> None:
+def _check_shape(rows: Table, size: Cell | None) -> None:
     if not rows:
         raise ParseError("There are no rows between the walls.")
     widths = [len(row) for row in rows]
@@ -259,14 +239,18 @@ def parse(text: Any, goal: Any = None, metric: str = "line") -> Board:
     """
     if not isinstance(metric, str) or metric.strip().lower() not in METRICS:
         raise ValueError(f'metric must be "step", "line" or "piece", not {metric!r}.')
-    grid = read_grid(text)
-    pieces = _pieces(grid)
-    wanted = _door_goal(grid, pieces) if goal is None else _drawn_goal(goal, grid, pieces)
-    box = Puzzle(grid.rows, grid.cols, wanted, metric.strip().lower())
-    return Board(box, _printable(pieces))
+
+    def build(lines: list[str]) -> Board:
+        grid = _sketch(lines)
+        pieces = _pieces(grid)
+        wanted = _door_goal(grid, pieces) if goal is None else _drawn_goal(goal, grid, pieces)
+        box = Puzzle(grid.rows, grid.cols, wanted, metric.strip().lower())
+        return Board(box, _printable(pieces))
+
+    return reading.read(text, _are_labels, build)
 
 
-def _pieces(grid: Grid) -> dict[Piece, str]:
+def _pieces(grid: Sketch) -> dict[Piece, str]:
     cells: defaultdict[str, set[Cell]] = defaultdict(set)
     for cell, label in grid.labels.items():
         if label in ("#", "\ufffd"):
@@ -289,7 +273,7 @@ def _pieces(grid: Grid) -> dict[Piece, str]:
     return pieces
 
 
-def _refuse_a_wall(piece: Piece, label: str, grid: Grid) -> None:
+def _refuse_a_wall(piece: Piece, label: str, grid: Sketch) -> None:
     border = all_cells(grid.rows, grid.cols) - shifted(
         all_cells(grid.rows - 2, grid.cols - 2), 1, 1
     )
@@ -309,7 +293,7 @@ def _check_in_one_part(piece: Piece, label: str) -> None:
         )
 
 
-def _door_goal(grid: Grid, pieces: dict[Piece, str]) -> frozenset[Piece]:
+def _door_goal(grid: Sketch, pieces: dict[Piece, str]) -> frozenset[Piece]:
     squares = [label for piece, label in pieces.items() if shape_of(piece) == DAUGHTER]
     for mark in set(GOAL_MARKS) & set(pieces.values()):
         if squares != [mark]:
@@ -327,16 +311,19 @@ def _door_goal(grid: Grid, pieces: dict[Piece, str]) -> frozenset[Piece]:
     return frozenset([shifted(DAUGHTER, grid.rows - 2, left)])
 
 
-def _drawn_goal(goal: Any, board: Grid, pieces: dict[Piece, str]) -> frozenset[Piece]:
+def _drawn_goal(goal: Any, board: Sketch, pieces: dict[Piece, str]) -> frozenset[Piece]:
+    def build(lines: list[str]) -> dict[Piece, str]:
+        grid = _sketch(lines)
+        if (grid.rows, grid.cols) != (board.rows, board.cols):
+            raise ParseError(
+                f"The goal is {grid.rows} by {grid.cols}, the board {board.rows} by {board.cols}."
+            )
+        return _pieces(grid)
+
     try:
-        grid = read_grid(goal)
-        wanted = _pieces(grid)
+        wanted = reading.read(goal, _are_labels, build)
     except ParseError as error:
         raise ParseError(f"In the goal: {error}") from None
-    if (grid.rows, grid.cols) != (board.rows, board.cols):
-        raise ParseError(
-            f"The goal is {grid.rows} by {grid.cols}, the board {board.rows} by {board.cols}."
-        )
     spare = Counter(map(shape_of, pieces))
     for piece in wanted:
         spare[shape_of(piece)] -= 1

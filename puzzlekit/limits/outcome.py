@@ -71,4 +71,4 @@ def outcome_of(error: BaseException) -> Outcome[Any]:
     else:
         cause, text = Cause.ERROR, f"It raised {shortened(f'{type(error).__name__}: {error}', 400)}"
     line = learners_line(reversed(list(traceback.walk_tb(error.__traceback__))))
-    return Outcome(None, cause, error, line, text if text[-1] in ".?!" else f"{text}.")
+    return Outcome(None, cause, error, line, text if text.endswith((".", "?", "!")) else f"{text}.")

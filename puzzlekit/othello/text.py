@@ -1,6 +1,7 @@
 """Read a board or a transcript, as people type and paste them."""
 
 import re
+from itertools import dropwhile
 from typing import Any
 
 from puzzlekit import reading
@@ -22,10 +23,15 @@ _TURN = re.compile(
     r"(?: to (?:move|play)|'s (?:turn|move)|の?番|先)?[.)]?"
 )
 _TURN_IN_WORDS = re.compile(rf"\b({_SIDE})(?: to (?:move|play)|'s (?:turn|move)|の?番|先)\b\.?")
+# "Turn: W" or "white" on a line of its own. A bare X or O is read with the board.
+_TURN_LINE = re.compile(rf"(?m)(?:^|(?<=/))[ ,;]{{0,20}}(?=[(\w]\w){_TURN.pattern}[ \t,;]*+$")
+_UNDERLINE = re.compile(r"[-=_\s]*+")
 _SQUARE = r"[a-h][1-8](?![0-9])"
 _PASS = r"pass|pa|pp|ps|パス|-{2,}|@@+"
-_STARTS_WITH_A_MOVE = re.compile(r"[\W_]*+(?:\d++\W++)?(?:(?:pass|pa|pp|ps|パス)\W*+)?[a-h]\d")
-_TOKEN = re.compile(rf"({_SQUARE})|({_PASS})|\b\d+[-:]\d+\W*$|[\s,;.:|()'→>。-]|(\w+|.)")
+_STARTS_WITH_A_MOVE = re.compile(
+    r"(?!#)[\W_]*+(?:\d++(?:\.0+)?\W++)?(?:(?:pass|pa|pp|ps|パス)\W*+)?[a-h]\d"
+)
+_TOKEN = re.compile(rf"({_SQUARE})|({_PASS})|\b\d+[-:]\d+\W*$|\.0+\b|[\s,;.:|()'\"→>。-]|(\w+|.)")
 
 
 def parse(text: Any, size: int | None = None, turn: str | None = None) -> Position:
@@ -43,44 +49,34 @@ def parse(text: Any, size: int | None = None, turn: str | None = None) -> Positi
 
 def read_game(text: Any, size: int, turn: str | None = None) -> tuple[Position, list[str]]:
     """Where a game starts, and its moves with every pass put in. A board has no moves."""
-    with reading.naming_foreign_parts(text):
-        return _read_game(reading.clean(text), new(size), turn)
-
-
-def _read_game(text: str, start: Position, turn: str | None) -> tuple[Position, list[str]]:
-    if re.search(r"\(;\s{0,9}(GM|FF)\[", text):
+    text = reading.clean(text).lower()
+    if re.search(r"\(;\s{0,9}(gm|ff)\[", text):
         raise ParseError(
             "This is a game in GGF or SGF, which is not read. Give its moves alone: f5 d6 c3."
         )
-    text = _with_blanks_filled(reading.without_decoration(text).lower())
-    text = re.sub(r"(?m)^ *(moves|transcript) *:", "", text)
-    # A spreadsheet may write the number of a move as 1.0.
-    lines = reading.lines(re.sub(r"(?m)^(\d+)\.0+(?=\W+[a-h]\d)", r"\1", text))
-    if not lines:
-        raise ParseError("The text is empty. Expected a board, or moves such as f5 d6 c3.")
-    if not any(_STARTS_WITH_A_MOVE.match(line) for line in lines):
-        return _board(lines, turn), []
-    if turn is not None:
-        raise ParseError("A transcript settles whose turn it is, so leave turn= out.")
-    first = next(index for index, line in enumerate(lines) if _STARTS_WITH_A_MOVE.match(line))
-    if any(map(_holds_discs, lines[:first])):
-        raise ParseError(
-            "The text has a board, and moves after it. Give only one of them: a transcript "
-            "begins at the usual start. To play on from a board, use position.after(move)."
-        )
-    return start, _moves(start, "\n".join(reading.below_titles(lines, _is_title)))
+    sides = set(map(_side, _TURN_IN_WORDS.findall(text) + _TURN_LINE.findall(text)))
+    text = _TURN_LINE.sub("", _TURN_IN_WORDS.sub("", text))
+    text = re.sub(r"(?m)^ *+(moves|transcript) *:", "", text)
+    start = new(size)
+    is_transcript = any(map(_STARTS_WITH_A_MOVE.match, re.split("[\n/]", text)))
+
+    def build(lines: list[str]) -> tuple[Position, list[str]]:
+        if not any(map(reading.holds_something, lines)):
+            raise ParseError("The text is empty. Expected a board, or moves such as f5 d6 c3.")
+        if not is_transcript:
+            return _board(lines, sides, turn), []
+        if turn is not None:
+            raise ParseError("A transcript settles whose turn it is, so leave turn= out.")
+        moves = _moves(start, "\n".join(dropwhile(_UNDERLINE.fullmatch, lines)))
+        if not moves:
+            raise ParseError("There are no moves. Expected squares such as f5 d6 c3.")
+        return start, moves
+
+    return reading.read(text, _are_marks, build)
 
 
-def _is_title(line: str, below: list[str]) -> bool:
-    """A line above the moves is a title, unless skipping it could lose a move."""
-    return not _STARTS_WITH_A_MOVE.match(line) and not re.search(rf"\b{_SQUARE}", line)
-
-
-def _holds_discs(line: str) -> bool:
-    """Whether a line is a board or a row of one, and not a date or a line of dashes."""
-    meanings = {MARKS.get(mark) for mark in _marks(reading.cells(line))}
-    is_row = _looks_like_a_row(line) and (None not in meanings or len(line) > 15)
-    return is_row and {BLACK, WHITE} <= meanings and not re.search("[3-9].*[3-9]", line)
+def _are_marks(letters: str, below: str) -> bool:
+    return set(letters) <= MARKS.keys() or letters == PASS
 
 
 def _moves(position: Position, text: str) -> list[str]:
@@ -88,8 +84,10 @@ def _moves(position: Position, text: str) -> list[str]:
     for square, passing, other in _TOKEN.findall(text):
         number = len(moves) - moves.count(PASS) + 1  # as on a score sheet, passes have no number
         if other and other not in _numberings(number, len(moves) + 1):
-            found = shortened(repr(other), 30)
-            raise ParseError(f"Move {number}: expected a square from a1 to h8, not {found}.")
+            raise ParseError(
+                f"Move {number}: expected a square from a1 to h8, "
+                f"not {shortened(repr(other), 30)}. Give a board or moves, not both."
+            )
         if not square and (not passing or position.is_over()):
             continue
         left_out = square and position.moves() == [PASS]
@@ -109,30 +107,15 @@ def _numberings(number: int, ply: int) -> set[str]:
     return {f"{count:0{width}}" for count in counts for width in (1, 2)}
 
 
-def _with_blanks_filled(text: str) -> str:
-    """A spreadsheet's board may leave squares blank, and so whole rows, which must not be lost."""
-    lines = [reading.cells(line) for line in text.replace('"', "").split("\n")]
-    rows = [row for row in lines if len(row) > 3 and all(len(field) < 2 for field in row)]
-    for size in BOARDS:
-        grid, marks = rows[:size], {MARKS.get(field) for row in rows for field in row}
-        is_square = [len(row) for row in grid] == [size] * size
-        if is_square and marks - {BLACK, WHITE} == {None} and any("" in row for row in grid):
-            for row in grid:
-                row[:] = [field or EMPTY for field in row]
-            return "\n".join(map(" ".join, lines))
-    return text
-
-
-def _board(lines: list[str], turn: str | None) -> Position:
-    lines, sides = _without_turn(lines)
-    if not any(map(_looks_like_a_row, lines)):
-        found = shortened(repr(" ".join(lines)), 40)
-        raise ParseError(f"Expected moves such as f5 d6 c3, or a board of X, O and -, not {found}.")
-    lines = reading.below_titles(lines, lambda line, _: not _looks_like_a_row(line))
-    lines = [
-        line for line in lines if re.sub(r"\W", "", line) not in ("abcd", "abcdef", "abcdefgh")
-    ]
-    rows = _without_row_numbers([_marks(row) for row in reading.grid(lines)])
+def _board(lines: list[str], said: set[str], turn: str | None) -> Position:
+    # A problem's solution follows its side to move and a semicolon.
+    lines = [re.sub(r"^\s*+([xo-]{64} [xo]);.*", r"\1", line) for line in lines]
+    rows, sides = _squares(reading.table(lines)), set(said)
+    for edge in (0, -1):  # the side to move may stand alone, above the board or below it
+        if len(rows) > 1 and (alone := _TURN.fullmatch("".join(rows[edge]))):
+            sides.add(_side(alone[1]))
+            del rows[edge]
+    rows = _without_row_numbers(rows)
     if len(rows) == 1:
         rows = _folded(rows[0], sides)
     cells = _cells(rows)
@@ -157,34 +140,20 @@ def _side(word: str) -> str:
     return MARKS[word[0]]
 
 
-def _without_turn(lines: list[str]) -> tuple[list[str], set[str]]:
-    """The other lines, and every side that is said to be the one to move."""
-    kept, sides = [], set()
-    for line in lines:
-        if problem := re.match(r"\s*([xo-]{64} [xo]);", line):  # the solution follows the ;
-            line = problem[1]
-        if said := _TURN.fullmatch(line.strip(" \t,;")):
-            sides.add(_side(said[1]))
-            continue
-        sides.update(map(_side, _TURN_IN_WORDS.findall(line)))
-        if (rest := _TURN_IN_WORDS.sub("", line)).strip(" \t,;"):
-            kept.append(rest)
-    return kept, sides
+def _squares(fields: reading.Table) -> reading.Table:
+    """The marks of each row. A field may be one square, or a run of squares."""
+    written = {MARKS.get(field) for row in fields for field in row if field}
+    if written <= {BLACK, WHITE} and fields and (size := len(fields[0])) in BOARDS:
+        # Every empty square is left blank, as in a spreadsheet, so blank rows count too.
+        fields = [[field or EMPTY for field in row] for row in fields[:size]] + fields[size:]
+    rows = [
+        [mark for field in row for mark in re.findall(r"^-1$|^$|\S", field)]
+        for row in reading.trimmed(fields)
+    ]
+    return [row for row in rows if not reading.is_numbering(row)]
 
 
-def _marks(fields: list[str]) -> list[str]:
-    """A field may be one square, or a run of squares."""
-    runs = [[field] if field in ("", "-1") else "".join(field.split()) for field in fields]
-    return [mark for run in runs for mark in run]
-
-
-def _looks_like_a_row(line: str) -> bool:
-    marks = _marks(reading.cells(line))
-    known = sum(mark in MARKS for mark in marks)
-    return len(marks) > 3 and known >= 0.6 * sum(map(bool, marks))
-
-
-def _without_row_numbers(rows: list[list[str]]) -> list[list[str]]:
+def _without_row_numbers(rows: reading.Table) -> reading.Table:
     for edge in (0, -1):
         if len(rows) > 1 and all(
             len(row) > len(rows) and row[edge] == str(number) for number, row in enumerate(rows, 1)
@@ -193,17 +162,20 @@ def _without_row_numbers(rows: list[list[str]]) -> list[list[str]]:
     return rows
 
 
-def _folded(marks: list[str], sides: set[str]) -> list[list[str]]:
+def _folded(marks: list[str], sides: set[str]) -> reading.Table:
     """The rows of a board written on one line. A mark left over is the side to move."""
     for size in BOARDS:
         if said := _TURN.fullmatch("".join(marks[size * size :])):
             sides.add(_side(said[1]))
         if said or len(marks) == size * size:
             return [marks[start : start + size] for start in range(0, size * size, size)]
-    raise ParseError(f"A board on one line has 16, 36 or 64 squares, but this has {len(marks)}.")
+    raise ParseError(
+        "Expected moves such as f5 d6 c3, or a board of X, O and -. "
+        f"A board on one line has 16, 36 or 64 squares, but this has {len(marks)}."
+    )
 
 
-def _cells(rows: list[list[str]]) -> list[str]:
+def _cells(rows: reading.Table) -> list[str]:
     used: dict[str, str] = {}  # one mark for each meaning, or 0 might be a mistyped O
     for number, row in enumerate(rows, 1):
         for column, mark in enumerate(row, 1):
@@ -220,7 +192,7 @@ def _cells(rows: list[list[str]]) -> list[str]:
     return [MARKS[mark] for row in rows for mark in row]
 
 
-def _require_square(rows: list[list[str]]) -> None:
+def _require_square(rows: reading.Table) -> None:
     if len(rows) not in BOARDS:
         raise ParseError(f"A board has 4, 6 or 8 rows, but this has {len(rows)}.")
     for number, row in enumerate(rows, 1):

@@ -11,9 +11,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Circle, Rectangle
 
 from puzzlekit.diagrams import MAX_TIDY_NODES, Diagram, Drawing, Edge, HasDiagram, Look, tidy_places
+from puzzlekit.diagrams.stress import spread
 from puzzlekit.draw import Box, Disc, Line, Polygon, Shape, Text
 from puzzlekit.draw.palette import BLUE, GREEN, INK, RED, WHITE, mix
-from puzzlekit.plots.layout import spread
 from puzzlekit.plots.style import axes, plain
 from puzzlekit.search import Result, children
 from puzzlekit.search.problem import Cost, GoalTest, Neighbours, at_goal, has_own_costs, own_cost

@@ -36,12 +36,12 @@ def parse(text: Any, seed: int | None = 0, tail_is_solid: bool = False) -> Game:
 
     X is a head that has crashed. With no food drawn, the seed places it.
     """
-    with reading.naming_foreign_parts(text):
-        rows = _rows(text)
-        marks = _marks(rows)
-    body = _body(marks)
+    if isinstance(text, list | tuple) and all(isinstance(row, str) for row in text):
+        text = text if all(row in _MARKS for row in text) else "\n".join(text)
+    marks, body = reading.read(text, lambda letters, _: set(letters) <= _MARKS.keys(), _snake)
+    rows, cols = (last + 1 for last in max(marks))
     foods = _at_most_one(marks, "*", "food")
-    game = new(len(rows), len(rows[0]), seed, tail_is_solid=tail_is_solid, body=body, foods=foods)
+    game = new(rows, cols, seed, tail_is_solid=tail_is_solid, body=body, foods=foods)
     if marks[game.head] != "X":
         return game
     if game.is_goal():
@@ -50,15 +50,19 @@ def parse(text: Any, seed: int | None = 0, tail_is_solid: bool = False) -> Game:
     return Game(setup, Body.of(body, game.cols), game.food, crashed=True)
 
 
-def _rows(text: Any) -> list[list[str]]:
-    if isinstance(text, list | tuple) and all(isinstance(row, str) for row in text):
-        text = text if all(row in _MARKS for row in text) else "\n".join(text)
-    rows = _with_blank_cells(text) or reading.grid(
-        reading.below_titles(reading.lines(text), _is_title)
-    )
+def _snake(lines: list[str]) -> tuple[Marks, list[Cell]]:
+    marks = _marks(_rows(lines))
+    return marks, _body(marks)
+
+
+def _rows(lines: list[str]) -> reading.Table:
+    rows = reading.table(lines)
+    # If every empty cell is left blank, as in a spreadsheet, blank rows and columns count too.
+    if {_MARKS.get(field) for row in rows for field in row if field} & {".", None}:
+        rows = reading.trimmed(rows)
     if all(len(row) == 1 for row in rows):  # nothing stands between the cells
         rows = [re.findall(r"-1|.", row[0]) for row in rows]
-    if not rows:
+    if not any(rows):
         raise ParseError("There is no grid in the text. Expected rows such as .>>H..*")
     if len(rows) > MAX_SIDE or max(map(len, rows)) > MAX_SIDE:
         raise ParseError(f"The grid is larger than the limit of {MAX_SIDE}x{MAX_SIDE}.")
@@ -71,29 +75,7 @@ def _rows(text: Any) -> list[list[str]]:
     return rows
 
 
-def _with_blank_cells(text: Any) -> list[list[str]]:
-    """A spreadsheet whose empty cells are all left blank. Its blank rows and columns count."""
-    lines = re.split(r"[\n/]", reading.without_decoration(reading.clean(text)))
-    lines = reading.below_titles(
-        [line for line in lines if line.strip(" ")][: reading.MAX_ROWS], _is_title
-    )
-    rows = [re.split(r"[,;\t]", line.replace('"', "")) for line in lines]
-    rows = [[field.strip() for field in row] for row in rows]
-    written = {_MARKS.get(field) for row in rows for field in row if field}
-    return [] if written & {".", None} else rows
-
-
-def _is_title(line: str, below: list[str]) -> bool:
-    """Words, as opposed to a row with a slip in it, which must not be dropped in silence."""
-    fields = re.findall(r"[^\s,;|]+", line)
-    if 2 * sum(field in _MARKS for field in fields) > len(fields):
-        return False
-    letters = [sign for sign in line if sign.isalpha() and sign not in _MARKS]
-    marks = [sign for sign in line if sign in _MARKS and not sign.isdigit()]
-    return len(letters) > max(1, len(marks)) and len(set(letters)) > 1
-
-
-def _marks(rows: list[list[str]]) -> Marks:
+def _marks(rows: reading.Table) -> Marks:
     marks = {}
     for row, fields in enumerate(rows):
         for col, field in enumerate(fields):

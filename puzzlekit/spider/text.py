@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from puzzlekit.reading import EMPTY_MARKS, below_titles, clean, lines
+from puzzlekit.reading import EMPTY_MARKS, clean, holds_something, read
 from puzzlekit.spider.rules import COLUMNS, KING, PACKS, RANKS, SUITS, Card, Cards, Column, Game
 from puzzlekit.state import ParseError
 from puzzlekit.wording import counted, shortened
 
-_SYMBOLS = str.maketrans("♠♤♥♡❤♣♧♦♢◆◇│¦丨", "SSHHHCCDDDD|||")
+_SYMBOLS = str.maketrans("♠♤♥♡❤♣♧♦♢◆◇¦丨", "SSHHHCCDDDD||")
 _RANK, _SUIT = "(?:1[0-3]|[1-9ATJQK])", "[SHCD]"
 _CARD = f"{_RANK}{_SUIT}|{_SUIT}{_RANK}"
 _STOCK = re.compile(r"[\s,;]*(?:STOCK|山札|牌堆)(?:\s*\d\s*:|\s*:)?")
@@ -24,11 +24,17 @@ def parse(text: Any) -> Game:
 
     A new deal needs no bars, and may be a dict of "columns" and "stock".
     """
-    rows = [row.upper().translate(_SYMBOLS) for row in _rows(text)]
-    below = below_titles(rows, _is_title)
-    column_rows, stock_rows = _split(below)
+    return read(_text(text), _are_cards, _game)
+
+
+def _game(lines: list[str]) -> Game:
+    rows = [line.upper().translate(_SYMBOLS) for line in lines if holds_something(line)]
+    column_rows, stock_rows = _split(rows)
     if len(column_rows) != COLUMNS:
-        raise ParseError(_miscounted(len(column_rows), rows[: len(rows) - len(below)]))
+        raise ParseError(
+            f"Expected {COLUMNS} columns, one a line, but found {len(column_rows)}. Write an empty "
+            "column as a bare bar, and begin a row of the stock with 'stock:'."
+        )
     piles = [_pile(row, number) for number, row in enumerate(column_rows, 1)]
     stock = _stock(stock_rows)
     is_new = len(stock) == 5 and sorted(len(p[0]) for p in piles if len(p) == 1) == _NEW_DEAL
@@ -37,34 +43,23 @@ def parse(text: Any) -> Game:
     return Game(columns, stock, *_finished_and_suits(_runs(cards)))
 
 
-def _rows(source: Any) -> list[str]:
+def _text(source: Any) -> str:
+    """A dict of "columns" and "stock", or the JSON of one, as lines."""
     if not isinstance(source, Mapping):
-        source = re.sub(r"(?m)^[ \t]*(```|//).*", "", clean(source)).strip()
-        if not re.match(r"\{|\[[\s\[]*['\"]", source):
-            return lines(source)
-        try:  # a dict or a list of strings, pasted from JSON or from Python
-            source = json.loads(re.sub(r",\s*(?=[\]}])", "", source.replace("'", '"')))
+        text = re.sub(r"(?m)^[ \t]*+(```|//).*", "", clean(source)).strip()
+        if not text.startswith("{"):
+            return text
+        try:
+            source = json.loads(re.sub(r",\s*+(?=[\]}])", "", text.replace("'", '"')))
         except (ValueError, RecursionError) as error:
             raise ParseError(f"The text begins like JSON, but is not: {error}.") from None
-        if isinstance(source, list):
-            return lines(source)
     if "columns" not in source:
         raise ParseError("Expected 'columns' and 'stock' among the keys, but 'columns' is missing.")
-    return [*lines(source["columns"]), "stock:", *lines(source.get("stock", ""))]
+    return f"{clean(source['columns'])}\nstock:\n{clean(source.get('stock', ''))}"
 
 
-def _is_title(row: str, below: list[str]) -> bool:
-    has_card = any(re.fullmatch(f"(?:{_CARD})+", word) for word in _words(row))
-    if row.lstrip().startswith("#") or "#" in row and "|" not in row:
-        return True
-    return bool(_words(row)) and not (has_card or "|" in row or _STOCK.match(row))
-
-
-def _miscounted(found: int, titles: list[str]) -> str:
-    advice = "Write an empty column as a bare bar, and begin a row of the stock with 'stock:'."
-    if titles and found < COLUMNS:
-        advice = f"The line {shortened(titles[-1].strip(), 30)!r} was taken for a title. {advice}"
-    return f"Expected {COLUMNS} columns, one a line, but found {found}. {advice}"
+def _are_cards(letters: str, below: str) -> object:
+    return re.fullmatch("[ATJQKSHCD]+|COLUMN|STOCK", letters.upper())
 
 
 def _split(rows: list[str]) -> tuple[list[str], list[str]]:
@@ -77,7 +72,7 @@ def _split(rows: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in re.split(r"[\s,;'.-]+", text) if not set(word) <= EMPTY_MARKS]
+    return [word for word in re.split(r"[\s,;'\".-]+", text) if not set(word) <= EMPTY_MARKS]
 
 
 def _cards(text: str, where: str, earlier: int = 0) -> Cards:

@@ -6,16 +6,14 @@ import re
 from typing import Any
 
 from puzzlekit import reading
+from puzzlekit.reading import Table
 from puzzlekit.state import ParseError
 from puzzlekit.tiles.rules import MAX_SIDE, MIN_SIDE, Board, Cells, solved
 from puzzlekit.wording import counted, shortened
 
-Grid = list[list[str]]
-
 _BLANK_MARKS = "".join(reading.EMPTY_MARKS) + "x×*#■○〇"
 _BLANK_WORDS = {"-1", "none", "null", "nan", "blank", "空", "空白", "空格"}
 _RULED_LINE = re.compile(r"(?=.*?[-=─━═]{2})[-=+|:\s─-╿]{4,}+")
-_LABEL = re.compile(r"\A\s*[^\W\d][^\n:=/]{0,60}[:=] *(np\.)?(?=[\[(\d]|array\()")
 _SIZE_LINE = re.compile(r"(\d\d?)(?:(?: ?[xX×*] ?| )(\d\d?))?")
 
 
@@ -42,16 +40,19 @@ def parse(text: Any, goal: Any = None) -> Board:
 def _read(source: Any, cols: int | None = None) -> tuple[Cells, int]:
     if isinstance(source, Board):
         return source.cells, source.cols
-    with reading.naming_foreign_parts(source):
-        text = _LABEL.sub("", reading.without_decoration(reading.clean(source)))
-        rows = [row for row in reading.lines(text) if not _RULED_LINE.fullmatch(row)]
-        rows = reading.below_titles(rows, _is_title)
+
+    def build(lines: list[str]) -> tuple[Cells, int]:
+        rows = [
+            row for row in filter(reading.holds_something, lines) if not _RULED_LINE.fullmatch(row)
+        ]
         return _below_its_size(rows) or _board(rows, cols)
+
+    return reading.read(source, lambda letters, _: _number(letters) == 0, build)
 
 
 def _below_its_size(rows: list[str]) -> tuple[Cells, int] | None:
     """Files often begin with "3" or "2 x 3". It is a size only if such a board follows."""
-    if rows and (size := _SIZE_LINE.fullmatch(" ".join(reading.grid(rows[:1])[0]))):
+    if rows and (size := _SIZE_LINE.fullmatch(re.sub(r"[\s,;]+", " ", rows[0]).strip())):
         height, width = int(size[1]), int(size[2] or size[1])
         with contextlib.suppress(ParseError):
             cells, cols = _board(rows[1:], width)
@@ -63,10 +64,12 @@ def _below_its_size(rows: list[str]) -> tuple[Cells, int] | None:
 def _board(rows: list[str], cols: int | None) -> tuple[Cells, int]:
     if len(rows) == 1:
         parts = re.split("[;|]", rows[0].strip(" ;|"))
-        if all(len(part) > 1 for part in reading.grid(parts)):  # rows on one line, as in 1 2; 3 0
+        if all(len(part) > 1 for part in reading.table(parts)):  # rows on one line: 1 2; 3 0
             rows = parts
-    grid = reading.grid(rows)
-    if not grid or not any(grid[0]):
+    grid = reading.trimmed(reading.table(rows))
+    if grid and reading.is_numbering(grid[0]) and grid[0][-1].isalpha():  # a spreadsheet's A, B, C
+        del grid[0]
+    if not grid:
         raise ParseError("There are no tiles. Expected numbers, a row a line, and 0 for the blank.")
     if all(len(row) == 1 for row in grid):
         grid = [list(row[0]) for row in grid]  # a digit a tile, as in 123/456/780
@@ -79,20 +82,7 @@ def _board(rows: list[str], cols: int | None) -> tuple[Cells, int]:
     return _tiles(grid), len(grid[0])
 
 
-def _is_title(line: str, below: list[str]) -> bool:
-    """Words above the board, as opposed to a row of it with a slip of the finger."""
-    if not below:
-        return False
-    row, following = reading.grid([line, below[0]])
-    others = [cell for cell in row if _number(cell) is None]
-    wordy = any(re.search(r"[a-z]{2}|[^\W\d_a-z]", cell.lower()) for cell in others)
-    numbers = [cell for cell in row if _number(cell)]
-    if len(row) == len(following) and len(others) < len(numbers):
-        return False
-    return wordy or len(others) == len(row) and not re.search(r"\d", "".join(row))
-
-
-def _folded(row: list[str], cols: int | None) -> Grid:
+def _folded(row: list[str], cols: int | None) -> Table:
     """One line as a square board, or as a goal for a board that is `cols` wide."""
     if not cols or len(row) % cols:
         cols = math.isqrt(len(row))
@@ -104,7 +94,7 @@ def _folded(row: list[str], cols: int | None) -> Grid:
     return [row[start : start + cols] for start in range(0, len(row), cols)]
 
 
-def _even(grid: Grid) -> Grid:
+def _even(grid: Table) -> Table:
     """Rows of one length. A separator at the end of a full row means nothing."""
     filled = [max((at for at, cell in enumerate(row, 1) if cell), default=0) for row in grid]
     cols = max(filled)
@@ -117,7 +107,7 @@ def _even(grid: Grid) -> Grid:
     return [row[:cols] for row in grid]
 
 
-def _tiles(grid: Grid) -> Cells:
+def _tiles(grid: Table) -> Cells:
     size = len(grid) * len(grid[0])
     places: dict[int, str] = {}
     for row, cells in enumerate(grid, 1):

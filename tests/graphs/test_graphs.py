@@ -5,87 +5,10 @@ import networkx as nx
 import pytest
 
 from puzzlekit import ParseError, graphs, search
-from puzzlekit.draw import Text
-from puzzlekit.draw.still import _font
+from puzzlekit.draw import Text, text_width
 from puzzlekit.table import Pointer
 from puzzlekit.table.pictures import scene_of, view_of
 from puzzlekit.table.playthrough import Playthrough
-
-EDGES = {"S": {"A": 1, "B": 4}, "A": {"S": 1, "B": 2}, "B": {"S": 4, "A": 2}}
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "S A 1\nS B 4\nA B 2",
-        "\ufeff  S  A\r\n\r\n# a comment\nS\tB\t4\nA B 2.0  # another",
-        "S-A 1, S-B 4, A-B 2",
-        "S A 1; S B 4; A B 2",
-        "S A 1, S B 4, A B 2",
-        "from,to,cost\nS,A,1\nS, B, 4\nA;B;2",
-        "S - A: 1\nS -- B (4)\nA <-> B = 2",
-        '"S" "A" 1\n"S","B",4\n| A | B | 2 |',
-        "Ｓ　Ａ　１\nＳ、Ｂ、４\nＡ　Ｂ　２",
-        {"S": {"A": 1, "B": 4}, "A": {"B": 2}},
-        {"S": ["A", ("B", 4)], "A": [["B", 2]]},
-        EDGES,
-        [("S", "A"), ("S", "B", 4), "A B 2"],
-        nx.Graph([("S", "A"), ("S", "B", {"weight": 4}), ("A", "B", {"weight": 2})]),
-    ],
-    ids=lambda source: type(source).__name__,
-)
-def test_every_way_of_writing_a_graph_gives_the_same_one(source):
-    start = graphs.parse(source, "S", "B")
-    assert start.graph.edges == EDGES and start.moves() == ["A", "B"]
-
-
-def test_neighbours_come_in_the_order_given():
-    assert graphs.parse("A Z; S A; A B", "A", "B").moves() == ["Z", "S", "B"]
-    assert graphs.parse({"S": ["A"], "A": ["Z", "B", "S"]}, "A", "B").moves() == ["Z", "B", "S"]
-
-
-@pytest.mark.parametrize(
-    ("line", "names"),
-    [
-        ("New York, Los Angeles, 5", ("New York", "Los Angeles")),
-        ("New York, Los Angeles", ("New York", "Los Angeles")),
-        ('"New York" Boston 5', ("New York", "Boston")),
-        ("New York - Los Angeles 5", ("New York", "Los Angeles")),
-        ("Cluj-Napoca Arad 5", ("Cluj-Napoca", "Arad")),
-        ("Cluj-Napoca, Saint-Denis, 5", ("Cluj-Napoca", "Saint-Denis")),
-        ("センター北 東京 5", ("センター北", "東京")),
-    ],
-)
-def test_names_keep_their_spaces_and_dashes(line, names):
-    assert graphs.parse(line, *names).moves() == [names[1]]
-
-
-def test_an_arrow_or_directed_goes_one_way():
-    for start in (graphs.parse("S -> A", "S", "A"), graphs.parse("S A", "S", "A", directed=True)):
-        assert start.after("A").moves() == []
-
-
-@pytest.mark.parametrize(
-    ("source", "options", "complaint"),
-    [
-        ("S A 1\nA G -2", {}, r"Line 2 \('A G -2'\).*negative"),
-        ("S A 1\nA G nan", {}, "Line 2.*not a number"),
-        ("S G 1\n\nNew York Boston 5", {}, "Line 3.*use commas"),
-        ("S G 1\nG S 2", {}, "Line 2.*Line 1.*directed=True"),
-        ("S g 1", {}, "goal, 'G'.*Did you mean 'g'"),
-        ("S G 1\nG A 1", {"h": {"S": 1, "G": 0}}, "Line 2.*no number for A"),
-        ("S G 1", {"h": {"S": -1, "G": 0}}, r"h\['S'\].*negative"),
-        ("".join(f"{n} {n + 1}\n" for n in range(3000)), {}, "Line 2000.*2,000 nodes"),
-        ({"S": {"G": -1}}, {}, "entry for 'S'.*negative"),
-        ({"S": "AG"}, {}, "list of names"),
-        ("", {}, "no edges"),
-        (5, {}, "not int"),
-    ],
-    ids=range(12),
-)
-def test_a_bad_graph_is_refused_by_its_line(source, options, complaint):
-    with pytest.raises(ParseError, match=complaint):
-        graphs.parse(source, "S", "G", **options)
 
 
 def test_romania_gives_the_textbooks_costs():
@@ -127,7 +50,7 @@ def test_no_label_lies_over_another_or_off_the_picture(nodes):
     start = graphs.parse(random_graph(1, nodes), 0, nodes - 1) if nodes else graphs.romania()
     scene, boxes = scene_of(start), []
     for text in (shape for shape in scene.shapes if isinstance(shape, Text)):
-        half = _font(100, text.bold, text.mono).getlength(text.text) * text.size / 200
+        half = text_width(text.text, text.size, text.bold, text.mono) / 2
         assert half <= text.x <= scene.width - half
         boxes.append((text, half))
     assert set(start.graph.edges) <= {text.text for text, _ in boxes}

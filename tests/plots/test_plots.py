@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from puzzlekit import graphs, plots, search
+from puzzlekit.diagrams.stress import spread
 from puzzlekit.plots import growth, style
-from puzzlekit.plots.layout import spread
 from puzzlekit.plots.words import describe
 
 

@@ -83,7 +83,8 @@ def test_missing_runs_are_taken_as_finished():
     [
         ("", "10 columns.*found 0"),
         (str(MIXED) + "\n|", "found 11"),
-        ("8X\n" + str(MIXED).split("\n", 1)[1], "found 9. The line '8X' was taken for a title"),
+        ("8X\n" + str(MIXED).split("\n", 1)[1], "Column 1, card 1.*'8X'"),
+        ("eight\n" + str(MIXED).split("\n", 1)[1], "found 9.*'eight' was taken for a title"),
         (str(MIXED).replace("7H", "7X"), "Column 2, card 1.*'7X'"),
         (str(MIXED).replace("6S", "6"), "Column 1, card 4"),
         (str(MIXED).replace("7H", "7S"), "7S appears 2 times, not 1; 7H appears 0 times"),

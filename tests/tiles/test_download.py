@@ -39,10 +39,10 @@ def test_an_address_as_people_paste_it(web, typed):
 @pytest.mark.parametrize(
     ("path", "words"),
     [
-        ("missing", r"404 \(Not Found\)"),
+        ("missing", r"404.*Not Found"),
         ("page", "web page, not a picture"),
-        ("circle", "in a circle"),
-        ("short", "connection broke"),
+        ("circle", "30 redirects"),
+        ("short", "Connection broken"),
         ("huge", "limit of 50 MB"),
         ("endless", "limit of 50 MB"),
         ("babble", "could not be fetched"),
@@ -63,7 +63,7 @@ def test_a_slow_reply_is_given_up(web, path, monkeypatch):
 def test_a_server_that_is_down_is_named(web):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        with pytest.raises(ParseError, match="from 127.0.0.1"):
+        with pytest.raises(ParseError, match="could not be fetched.*127.0.0.1"):
             tiles.load_picture(f"http://127.0.0.1:{deaf.getsockname()[1]}/photo.png")
 
 

@@ -1,4 +1,4 @@
-"""Lay a large graph out so that distance on the page follows distance in moves.
+"""Lay a graph out so that distance on the page follows distance in moves.
 
 Comparing every pair of 25,955 states is out of reach, so each is compared only with its own
 neighbours and with a few far-flung landmarks: pivot MDS for a first guess, then sparse stress.
@@ -33,13 +33,18 @@ def spread(count: int, edges: Sequence[tuple[int, int]]) -> np.ndarray:
     return _lying_flat(places)
 
 
-def _connected(count: int, edges: Sequence[tuple[int, int]]) -> list[list[int]]:
-    """Each node's neighbours. Separate parts are tied to node 0, so that all distances exist."""
+def adjacency(count: int, edges: Sequence[tuple[int, int]]) -> list[list[int]]:
     adjacent: list[list[int]] = [[] for _ in range(count)]
     for one, other in edges:
         adjacent[one].append(other)
         adjacent[other].append(one)
-    while -1 in (distances := _distances_from(0, adjacent)):
+    return adjacent
+
+
+def _connected(count: int, edges: Sequence[tuple[int, int]]) -> list[list[int]]:
+    """Each node's neighbours. Separate parts are tied to node 0, so that all distances exist."""
+    adjacent = adjacency(count, edges)
+    while -1 in (distances := distances_from(0, adjacent)):
         apart = distances.index(-1)
         adjacent[0].append(apart)
         adjacent[apart].append(0)
@@ -58,12 +63,12 @@ def _landmarks(adjacent: list[list[int]]) -> tuple[list[int], np.ndarray]:
     nearest = np.full(len(adjacent), np.inf)
     for _ in range(min(LANDMARKS, len(adjacent))):
         landmarks.append(int(nearest.argmax()))
-        rows.append(_distances_from(landmarks[-1], adjacent))
+        rows.append(distances_from(landmarks[-1], adjacent))
         nearest = np.minimum(nearest, rows[-1])
     return landmarks, np.array(rows, dtype=np.float32)
 
 
-def _distances_from(start: int, adjacent: list[list[int]]) -> list[int]:
+def distances_from(start: int, adjacent: list[list[int]]) -> list[int]:
     distances = [-1] * len(adjacent)
     distances[start], queue = 0, [start]
     for node in queue:

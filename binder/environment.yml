@@ -33,6 +33,7 @@ dependencies:
   - platformdirs==4.13.0
   - psutil==7.2.2
   - pygments==2.21.0
+  - requests==2.34.2
   - tqdm==4.70.1
   - truststore==0.10.5
   # For postBuild, which installs the course without fetching anything

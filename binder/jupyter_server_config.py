@@ -4,6 +4,7 @@ import os
 
 c = get_config()  # noqa: F821 (Jupyter supplies it)
 
+c.ServerApp.jpserver_extensions = {"puzzlekit.course.tools.server": True}
 c.LabApp.default_url = "/lab/tree/notebooks/00_start_here.ipynb"
 c.JupyterNotebookApp.default_url = "/notebooks/notebooks/00_start_here.ipynb"
 

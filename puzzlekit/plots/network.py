@@ -16,6 +16,7 @@ from puzzlekit.draw import Box, Disc, Line, Polygon, Shape, Text
 from puzzlekit.draw.palette import BLUE, GREEN, INK, RED, WHITE, mix
 from puzzlekit.plots.style import axes, plain
 from puzzlekit.search import Result, children
+from puzzlekit.search.numbering import numbered_graph
 from puzzlekit.search.problem import Cost, GoalTest, Neighbours, at_goal, has_own_costs, own_cost
 from puzzlekit.state import State
 from puzzlekit.table.pictures import view_of
@@ -73,19 +74,11 @@ def _title(states: int, edges: int) -> str:
 
 
 def _walked(start: Any, neighbours: Neighbours[Any]) -> tuple[dict[Any, int], Moves]:
-    numbers, states, moves = {start: 0}, [start], []
-    for number, state in enumerate(states):
-        for child in neighbours(state):
-            other = numbers.setdefault(child, len(states))
-            if other == len(states):
-                states.append(child)
-            if other != number:
-                moves.append((number, other))
-        if len(states) > MAX_STATES:
-            raise ValueError(
-                f"This puzzle has more states than the {MAX_STATES:,} that fit a plot."
-            )
-    return numbers, moves
+    if not (whole := numbered_graph(start, neighbours, MAX_STATES)):
+        raise ValueError(f"This puzzle has more states than the {MAX_STATES:,} that fit a plot.")
+    states, below = whole
+    moves = [(tail, head) for tail, heads in enumerate(below) for head in heads if head != tail]
+    return {state: number for number, state in enumerate(states)}, moves
 
 
 def _diagram(

@@ -19,6 +19,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from puzzlekit.limits import Budget, OutOfBudget, supervise
+from puzzlekit.search.numbering import numbered_graph
 from puzzlekit.search.problem import (
     Cost,
     GoalTest,
@@ -93,24 +94,17 @@ def audit(
 def _explore(
     start: Any, neighbours: Neighbours[Any], cost: Cost[Any], max_states: int
 ) -> tuple[list[Any], Edges]:
-    """Breadth-first search that numbers the states, so that each is stored only once."""
-    states, numbers = [start], {start: 0}
-    edges: Edges = []
-    for state in states:  # the list grows as we go, which makes it a queue
-        edges.append([])
-        for child in neighbours(state):
-            if child not in numbers:
-                numbers[child] = len(states)
-                states.append(child)
-            price = cost(state, child)
-            if not price >= 0:
-                raise ValueError(f"A move must cost 0 or more, and one costs {price}.")
-            edges[-1].append((numbers[child], price))
-        if len(states) > max_states:
-            raise OutOfBudget(
-                f"More than {max_states:,} states can be reached, and an audit must try them all. "
-                "Use a smaller puzzle, or raise max_states=."
-            )
+    if not (graph := numbered_graph(start, neighbours, max_states)):
+        raise OutOfBudget(
+            f"More than {max_states:,} states can be reached, and an audit must try them all. "
+            "Use a smaller puzzle, or raise max_states=."
+        )
+    states, below = graph
+    edges = [
+        [(n, cost(state, states[n])) for n in numbers] for state, numbers in zip(states, below)
+    ]
+    if wrong := [price for moves in edges for _, price in moves if not price >= 0]:
+        raise ValueError(f"A move must cost 0 or more, and one costs {wrong[0]}.")
     return states, edges
 
 

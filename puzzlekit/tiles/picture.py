@@ -110,8 +110,8 @@ def _allow_heic() -> None:
         import pillow_heif
     except ImportError:
         raise ParseError(
-            'That is a HEIC photo, which needs the "heic" extra. Run "%pip install pillow-heif" '
-            "in a cell and try again, or save the photo as a JPEG."
+            "That is a HEIC photo. Save it as a JPEG, or install the package pillow-heif in the "
+            'way that you installed the course: it is the "heic" extra.'
         ) from None
     pillow_heif.register_heif_opener()
 

@@ -38,6 +38,7 @@ c.Spawner.args = [
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
+c.Spawner.args.append("--ServerApp.jpserver_extensions=puzzlekit.course.tools.server=True")
 """
 
 

@@ -36,18 +36,20 @@ def test_the_printed_address_shows_the_first_lesson(launched):
     page.close()
 
 
-def test_a_board_is_live_and_a_large_upload_arrives(launched):
+def test_a_board_is_live_and_no_news_can_cover_it(launched):
     book = launched.open(
-        "from puzzlekit import klotski, replay\nreplay(klotski.solve(klotski.classic()))",
-        "import ipywidgets\nupload = ipywidgets.FileUpload(description='Send')\nupload",
+        "from puzzlekit import klotski, replay\nreplay(klotski.solve(klotski.classic()))"
     )
     board = book.board()
     board.press("Next")
     expect(board.status).to_have_text("Move 1 of 90")
-    photo = launched.folder / ".photo.jpg"
-    photo.write_bytes(bytes(17_000_000))
-    with book.page.expect_file_chooser() as chooser:
-        book.page.get_by_role("button", name="Send").click()
-    chooser.value.set_files(photo)
-    book.wait_for("[file.size for file in upload.value] == [17_000_000]")
+    is_active = "name => jupyterapp.isPluginActivated(`@jupyterlab/apputils-extension:${name}`)"
+    assert book.page.evaluate(is_active, "themes")
+    assert not book.page.evaluate(is_active, "announcements")
     book.close()
+
+
+def test_installing_the_course_switches_no_extension_on(launched):
+    log = (launched.folder / ".server.log").read_text(encoding="utf-8", errors="replace")
+    loaded = re.findall(r"(\S+) \| extension was successfully loaded", log)
+    assert "jupyterlab" in loaded and not [name for name in loaded if "puzzlekit" in name]

@@ -3,10 +3,13 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from jupyterlab.labapp import LabApp
 
-from puzzlekit.course.tools.server import allow_large_uploads
+from puzzlekit.course.tools.server import guard_memory
+
+NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
 
 
 def launch(first: Path, jupyter_options: Sequence[str] = ()) -> None:
@@ -20,5 +23,11 @@ def launch(first: Path, jupyter_options: Sequence[str] = ()) -> None:
         print("You are root, so every notebook will run as root.", flush=True)
         ours += ["--ServerApp.allow_root=True"] * ("--allow-root" not in jupyter_options)
     app = LabApp.initialize_server([*ours, *jupyter_options])
-    allow_large_uploads(app)  # in case pip put the extension's switch where Jupyter does not look
+    app.web_app.settings.setdefault("page_config_hook", _without_news)
+    guard_memory(app)
     app.start()
+
+
+def _without_news(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """Jupyter's question about its news would cover the first board."""
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), NEWS_PLUGIN]}

@@ -1,4 +1,4 @@
-"""What the course asks of a Jupyter server. Jupyter loads this module as an extension."""
+"""A Jupyter server extension for a far or a small server. It is off until it is switched on."""
 
 import os
 from typing import Any
@@ -9,8 +9,6 @@ from traitlets.config import LoggingConfigurable
 
 from puzzlekit.limits.memory import family_mb
 
-# Room for a picture of 50 MB. Tornado's own limit is 10 MiB, and past it an upload just vanishes.
-MAX_MESSAGE_BYTES = 64 * 2**20
 SPARE_MB = 200  # what a lesson can take in the moment before the guard has made room
 
 
@@ -19,17 +17,16 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(app: Any) -> None:
-    allow_large_uploads(app)
     compress_messages(app)
     send_at_once(app)
     cache_tab_icons(app)
+    guard_memory(app)
+
+
+def guard_memory(app: Any) -> None:
     guard = MemoryGuard(parent=app)
     if guard.limit_mb:
         PeriodicCallback(guard.make_room, callback_time=250).start()
-
-
-def allow_large_uploads(app: Any) -> None:
-    app.web_app.settings.setdefault("websocket_max_message_size", MAX_MESSAGE_BYTES)
 
 
 def compress_messages(app: Any) -> None:
@@ -79,7 +76,7 @@ class MemoryGuard(LoggingConfigurable):
             await self._kernels.shutdown_kernel(spare[0], now=True)
 
     def _look(self) -> set[str]:
-        """The kernels at work. A board's ticking clock would fool Jupyter's `last_activity`."""
+        """The kernels at work: those that Jupyter calls busy, and those that are growing."""
         kernels = {key: self._kernels.get_kernel(key) for key in self._kernels.list_kernel_ids()}
         self._sizes = {key: size for key, size in self._sizes.items() if key in kernels}
         working = set()

@@ -64,7 +64,7 @@ def read(source: Any, are_marks: AreMarks, build: Callable[[list[str]], T]) -> T
     try:
         return build(rows)
     except ParseError as error:
-        raise ParseError(f"{error} {_likely_cause(titles, rows)}".strip()) from None
+        raise ParseError(f"{error} {_likely_cause(titles, rows, are_marks)}".strip()) from None
 
 
 def _is_title(line: str, below: str, are_marks: AreMarks) -> bool:
@@ -115,7 +115,7 @@ def _rows(text: str) -> list[str]:
     return rows
 
 
-def _likely_cause(titles: list[str], rows: list[str]) -> str:
+def _likely_cause(titles: list[str], rows: list[str], are_marks: AreMarks) -> str:
     cells = trimmed(table(rows))
     if len(cells) > 2 and is_numbering([row[0].rstrip(":.)") for row in cells if row]):
         return "If the numbers that begin the lines are line numbers, remove them."
@@ -123,7 +123,8 @@ def _likely_cause(titles: list[str], rows: list[str]) -> str:
         return "If the line at the top names the columns, remove it."
     if titles:
         return f"The line {shortened(titles[-1], 30)!r} was taken for a title."
-    words = [row.strip() for row in rows if re.search(r"[A-Za-z]{5}|\w[:=]|\+-", row)]
+    text = "\n".join(rows[-3:])
+    words = [row.strip() for row in rows if "+-" in row or _is_title(row, text, are_marks)]
     return f"If {shortened(words[0], 30)!r} is no row of the board, remove it." if words else ""
 
 

@@ -31,7 +31,8 @@ def download(address: str) -> bytes:
 def tidied(address: str) -> str:
     """An address without what pasting, or typing in full-width letters, adds to it."""
     address = address.strip().strip("\ufeff\u200b\"'<>“”「」")
-    return address if address[:7].isascii() else plain(address)  # a path may hold such letters
+    is_full_width = address[:4] != plain(address[:4])  # further on, such letters may be meant
+    return plain(address) if is_full_width else address
 
 
 def _held_in(address: str) -> bytes:

@@ -68,4 +68,7 @@ def test_binder_pins_a_version_that_the_package_accepts_of_all_it_needs():
     lines = re.findall(r"(?m)^ +- (.+?)(?:-base|(?<=nbconvert)-core)?==?([\d.]+)$", environment)
     pinned = {name.replace("_", "-"): version for name, version in lines}
     for needed in map(Requirement, project["dependencies"]):
-        assert pinned[needed.name] in needed.specifier
+        if not needed.marker or needed.marker.evaluate(
+            {"sys_platform": "linux", "platform_machine": "x86_64"}
+        ):
+            assert pinned[needed.name] in needed.specifier

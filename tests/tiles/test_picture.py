@@ -51,7 +51,7 @@ def test_heic_is_read_upright_or_else_the_extra_is_named(monkeypatch):
     content = from_a_phone(quarters(), 6, "HEIF")
     assert_corners(tiles.load_picture(content))
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    with pytest.raises(ParseError, match='"heic" extra.*pillow-heif'):
+    with pytest.raises(ParseError, match='pillow-heif.*"heic" extra'):
         tiles.load_picture(content)
 
 

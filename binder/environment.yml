@@ -36,7 +36,7 @@ dependencies:
   - requests==2.34.2
   - tqdm==4.70.1
   - truststore==0.10.5
-  - urllib3==2.8.1
+  - urllib3==2.8.0
   # For postBuild, which installs the course without fetching anything
   - hatchling==1.32.4
   - editables==0.6

@@ -37,7 +37,7 @@ WITHIN = """def boards_within(board, moves):
 NOISE = "import logging, warnings; print(1); logging.warning(2); warnings.warn(str(start))"
 # Each student's answers, and their points of the 7 that are marked automatically.
 STUDENTS = {
-    "right": ([BFS, WITHIN], 7),
+    "right": ([BFS.replace(":\n", f":\n    {NOISE}\n", 1), WITHIN], 7),
     "wrong": (
         [
             BFS.replace("pop(0)", "pop()"),
@@ -46,7 +46,6 @@ STUDENTS = {
         2,
     ),
     "endless": (["def bfs(start, neighbours, is_goal):\n    while True:\n        pass", WITHIN], 4),
-    "noisy": ([BFS.replace(":\n", f":\n    {NOISE}\n", 1), WITHIN], 7),
     "untouched": ([], 0),
 }
 
@@ -119,7 +118,7 @@ def test_otters_doctest_format(tmp_path):
     case = {"code": f">>> from puzzlekit import check\n>>> check(bfs)\n{verdict}"}
     test = {"name": "bfs", "points": 1, "suites": [{"type": "doctest", "cases": [case]}]}
     (tmp_path / "bfs.py").write_text(f"OK_FORMAT = True\ntest = {test!r}")
-    for name, points in (("right", 1), ("noisy", 1), ("wrong", 0)):
+    for name, points in (("right", 1), ("wrong", 0)):
         checking = "import otter; result = otter.Notebook(tests_dir='.').check('bfs')"
         code = f"{STUDENTS[name][0][0]}\n{checking}\nassert result.grade == {points}, result"
         (tmp_path / "hw.ipynb").write_text('{"cells": [], "metadata": {}, "nbformat": 4}')

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 
 from jupyter_client.manager import KernelManager
 from nbformat import NotebookNode
@@ -20,7 +20,7 @@ from puzzlekit.course.tools.kernels import call, new_kernel
 from puzzlekit.course.tools.marks import Marks, choose_output, write
 from puzzlekit.course.tools.submissions import Collection, Submission
 from puzzlekit.limits.memory import family_mb
-from puzzlekit.limits.stranger import Room
+from puzzlekit.limits.stranger import Room, end_family
 from puzzlekit.wording import counted, shortened
 
 CELL_SHARE = 0.25  # of the notebook's time; after that a cell is interrupted, and the next runs
@@ -154,6 +154,7 @@ class _Marking:
             return False
         finally:
             kernel.client.stop_channels()
+            end_family(kernel.pid)  # Jupyter would miss a child that has left its process group
         return True
 
     def _run_cells(self, kernel: "_Kernel") -> None:
@@ -213,6 +214,7 @@ class _Kernel:
 
     def __init__(self, manager: KernelManager, stop: threading.Event) -> None:
         self.manager, self.client, self._stop = manager, manager.client(), stop
+        self.pid: int = cast(Any, manager.provisioner).pid
         self.doing = "starting"
         self.allow(300)
         self.client.start_channels()
@@ -247,8 +249,7 @@ class _Kernel:
         return json.loads(reply["data"]["text/plain"])
 
     def _wait_for(self, request: str, may_interrupt: bool) -> dict[str, Any]:
-        pid = getattr(self.manager.provisioner, "pid", None)
-        since, size_then = time.monotonic(), family_mb(pid)
+        since, size_then = time.monotonic(), family_mb(self.pid)
         while time.monotonic() < self._deadline and not self._stop.is_set():
             with suppress(Empty):
                 reply = self.client.get_shell_msg(timeout=0.1)
@@ -256,7 +257,7 @@ class _Kernel:
                     return reply["content"]
             if not self.manager.is_alive():
                 raise Ended("crashed")
-            size = family_mb(pid)
+            size = family_mb(self.pid)
             if size > KERNEL_MB:
                 raise Ended("out of memory")
             is_late = time.monotonic() > since + self._patience

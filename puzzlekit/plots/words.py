@@ -53,10 +53,11 @@ def _about(ax: Axes) -> Iterator[str]:
         yield _about_bars(ax, one)
     lines = [line for line in ax.lines if _is_data(ax, line)]
     yield from map(_about_line, lines[:MAX_LISTED])
-    names = {line.get_label() for line in lines}
+    said = {line.get_label() for line in lines}
+    said |= {_figure(value) for one in bars for value in np.asarray(one.datavalues)}
     legend = ax.get_legend()
     labels = [text.get_text() for text in (*ax.texts, *(legend.get_texts() if legend else ()))]
-    if labels := [label for label in labels if label and label not in names]:
+    if labels := [label for label in labels if label and label not in said]:
         yield f"Labels: {_listed(labels)}"
 
 

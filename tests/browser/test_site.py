@@ -52,6 +52,13 @@ def test_a_clicker_steps_through_a_replay_before_it_turns_the_slide(lab, tmp_pat
     page.close()
 
 
+def test_a_plot_has_its_words_in_jupyterlab_too(notebook):
+    book = notebook(
+        "from puzzlekit import plots\nplots.bars({'A*': 5}, title='Less work', xlabel='states');"
+    )
+    expect(book.page.get_by_alt_text("Less work. Across: states. Bars: A*: 5")).to_be_visible()
+
+
 # Shows each slide in turn, and lists those that overflow or that are one paragraph and no more.
 MEASURE = """() => slides.flatMap((slide, number) => {
     show(number);

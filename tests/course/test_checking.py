@@ -301,3 +301,32 @@ def test_an_error_in_a_comprehension_names_the_function_around_it():
         "def path_to(state, parents):\n    return [1 / 0 for _ in parents]", "path_to"
     )
     assert_fails(path_to, "path_to", "in path_to, line 2")
+
+
+def test_an_exercise_is_handed_out_without_its_solution(no_added_exercises):
+    add_exercise(Exercise("double", lambda n: ..., [Case((2,), 4), Case((3,), 6)]))
+    assert check(lambda n: n + n, "double").passed and not check(lambda n: n * n, "double").passed
+    assert "without its solution" in repr(show_solution("double"))
+    assert "show_solution" not in repr(hint("double"))
+    with pytest.raises(ValueError, match="needs `expected`"):
+        check(lambda n: n, Exercise("double", lambda n: ..., [Case((2,))]))
+
+
+def test_moving_a_line_out_of_an_if_is_a_change_to_the_starter():
+    def starter(n):
+        if n < 0:
+            n = -n
+            n += 1
+        return n
+
+    def mended(n):
+        if n < 0:
+            n = -n
+        n += 1
+        return n
+
+    exercise = Exercise("size", lambda n: abs(n) + 1, [Case((-1,)), Case((2,))], starter=starter)
+    assert (check(starter, exercise).status, check(mended, exercise).status) == (
+        "not yet",
+        "passed",
+    )

@@ -16,6 +16,7 @@ from typing import Any, cast
 from jupyter_client.manager import KernelManager
 from nbformat import NotebookNode
 
+from puzzlekit.course.files import EXERCISES
 from puzzlekit.course.tools.kernels import call, new_kernel
 from puzzlekit.course.tools.marks import Marks, choose_output, write
 from puzzlekit.course.tools.submissions import Collection, Submission
@@ -116,11 +117,12 @@ def _grade_one(submission: Submission, settings: _Settings) -> Marks:
 
 
 def _room_for(submission: Submission, settings: _Settings) -> Room:
-    file = settings.teachers_file
-    if file is None:
-        return Room(submission.files(), settings.hidden)
+    files, readable = submission.files(), [EXERCISES]
     # A notebook may import from the teacher's file, and that file may read others beside it.
-    return Room({file.name: file} | submission.files(), settings.hidden, [file, file.parent])
+    if file := settings.teachers_file:
+        files.setdefault(file.name, file)
+        readable += [file, file.parent]
+    return Room(files, settings.hidden, readable)
 
 
 class _Marking:

@@ -137,10 +137,10 @@ def judge_bfs(function: Function, case: Case) -> None:
     require_path_or_none(path, case, calls)
     if path and len(path) > len(case.expected):
         raise _out_of_order(path, case, calls) or too_long(path, case, calls)
-    if step := calls.first_repeat():
+    if (step := calls.first_repeat()) is not None:
         raise Remark(
             "It does more work than it must: it asked twice for the neighbours of "
-            f"{brief(calls.expanded[step - 1])}, in one search. A state that is marked as seen on "
+            f"{brief(calls.expanded[step])}, in one search. A state that is marked as seen on "
             "its way into the frontier, the start too, is expanded only once."
         )
 
@@ -149,7 +149,7 @@ def _out_of_order(path: list[Any], case: Case, calls: Calls) -> Mistake | None:
     """If the calls show that a state was expanded while a nearer one was still waiting."""
     start, neighbours, is_goal = case.arguments
     depths, waiting, done = distances([start], neighbours), [start], set()
-    for step, state in enumerate([*calls.expanded, path[-1]], 1):
+    for step, state in enumerate([*calls.expanded, path[-1]]):
         nearest = min(waiting, key=depths.__getitem__, default=state)
         # A search may stop as soon as it meets a goal, a depth ahead of those that it expands.
         ahead = 1 if state == path[-1] and not is_goal(nearest) else 0
@@ -161,7 +161,7 @@ def _out_of_order(path: list[Any], case: Case, calls: Calls) -> Mistake | None:
                 f"{depths[state]}, before it had expanded {brief(nearest)}, at depth "
                 f"{depths[nearest]}.{newest}",
                 case.expected,
-                step=step,
+                step=min(step, len(calls.expanded) - 1),  # the goal itself is never expanded
             )
         done.add(state)
         waiting = [s for s in dict.fromkeys([*waiting, *neighbours(state)]) if s not in done]

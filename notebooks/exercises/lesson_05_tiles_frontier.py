@@ -99,7 +99,7 @@ def judge_limited(function: Function, case: Case) -> None:
     require_path_or_none(path, case, calls, " within the limit")
     if path and len(path) - 1 > limit:
         moves = counted(len(path) - 1, "move")
-        step = calls.expanded.index(path[limit]) + 1 if path[limit] in calls.expanded else None
+        step = calls.expanded.index(path[limit]) if path[limit] in calls.expanded else None
         seen = f"This path takes {moves}, and the limit is {limit}. It went on from "
         raise Mistake(f"{seen}{brief(path[limit])} with no moves left.", case.expected, step=step)
 

@@ -214,7 +214,7 @@ def judge_astar(function: Function, case: Case) -> None:
     require_path_or_none(path, case, calls)
     if path and len(path) > len(case.expected):
         raise too_long(path, case, calls)
-    for step, state in enumerate(calls.expanded, 1):
+    for step, state in enumerate(calls.expanded):
         if state not in allowed:
             raise BrokenRule(
                 f"It expanded {brief(state)}, whose g + h is more than the "

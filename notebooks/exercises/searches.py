@@ -148,7 +148,11 @@ def watch_search(function: Function, case: Case, **options: Any) -> Any:
 
     if graph := graph_of(case):
         estimate = {"heuristic": graphs.h} if "heuristic" in options else {}
-        return watch(function, graph.place(graph.start), **options | estimate)
+
+        def neighbours(place: Any) -> list[Any]:  # in the case's own order, or the steps may differ
+            return [place.after(name) for name in graph.neighbours(place.name)]
+
+        return watch(function, graph.place(graph.start), neighbours, **options | estimate)
     return watch(function, *case.arguments[:3], **options)
 
 
@@ -182,7 +186,7 @@ class Calls:
     def first_repeat(self) -> int | None:
         """The step at which some state was first expanded again."""
         seen = set()
-        for step, state in enumerate(self.expanded, 1):
+        for step, state in enumerate(self.expanded):
             if state in seen:
                 return step
             seen.add(state)
@@ -284,7 +288,7 @@ def too_long(path: Sequence[Any], case: Case, calls: Calls) -> Mistake:
         near = set(layer)
         for late in (at for at in range(moves + 1, len(path)) if path[at] in near):
             state, parent = path[late], path[late - 1]
-            step = calls.expanded.index(parent) + 1 if parent in calls.expanded else None
+            step = calls.expanded.index(parent) if parent in calls.expanded else None
             detour = f"It comes to {brief(state)} from {brief(parent)}, on move {late}"
             better = f"though {brief(state)} is only {counted(moves, 'move')} from the start"
             return Mistake(f"{seen} {detour}, {better}.", case.expected, step=step)

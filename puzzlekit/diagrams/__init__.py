@@ -1,6 +1,14 @@
 """Node-and-edge diagrams, for whatever draws a graph: its own view, `watch` and `plots.graph`."""
 
-from puzzlekit.diagrams.drawing import Diagram, Drawing, Edge, HasDiagram, Look, text_width
+from puzzlekit.diagrams.drawing import (
+    Diagram,
+    Drawing,
+    Edge,
+    HasDiagram,
+    Look,
+    ShowsTrail,
+    text_width,
+)
 from puzzlekit.diagrams.layout import MAX_TIDY_NODES, tidy_places, tree_places
 
 __all__ = [
@@ -10,6 +18,7 @@ __all__ = [
     "Edge",
     "HasDiagram",
     "Look",
+    "ShowsTrail",
     "text_width",
     "tidy_places",
     "tree_places",

@@ -18,6 +18,7 @@ _PLAIN_EDGE = mix(GREY, WHITE, 0.25), 1.6
 _SIZES = (18, 16, 14, 13, 12, 11, 10)  # of type: the largest at which nothing overlaps is used
 _DIRECTIONS = [cmath.rect(1, cmath.tau * n / 16) for n in (12, 4, 0, 8, 14, 10, 2, 6)]
 _DIRECTIONS += [cmath.rect(1, cmath.tau * n / 16) for n in range(1, 16, 2)]
+MAX_WEIGHTS = 80  # more could not be read, and would take long to place
 _COLLISION = 1000  # the penalty for covering a label or a node, where covering an edge costs 1
 
 
@@ -46,6 +47,13 @@ class HasDiagram(Protocol):
     def diagram(self, state: Any) -> Diagram: ...
 
 
+@runtime_checkable
+class ShowsTrail(Protocol):
+    """A view that draws the way to a state. `replay` tells it the way, as it has no table."""
+
+    trail: Sequence[Any]
+
+
 class Look(NamedTuple):
     """How one node is painted."""
 
@@ -71,6 +79,9 @@ class Drawing:
         self._labels: dict[Any, complex] = {}  # the middle of the words beside each node
         self._weights: dict[Edge, complex] = {}
         self.has_notes = False
+        self.has_room = not notes  # for all the notes that were asked for
+        weighted = [edge for edge in diagram.edges if edge.label]
+        self._weighted = weighted if len(weighted) <= MAX_WEIGHTS else []
         if len(self._names) > MAX_TIDY_NODES:
             self._inside = False
             self._scale(12, max(2, 50 / len(self._names) ** 0.5))
@@ -78,6 +89,7 @@ class Drawing:
         for wanted in [notes, {}] if notes else [{}]:
             self.has_notes = bool(wanted)
             if any(self._place_labels(size, wanted) for size in _SIZES):
+                self.has_room = self.has_room or self.has_notes
                 break
 
     def point(self, node: Any) -> Point:
@@ -134,7 +146,8 @@ class Drawing:
             square = Box(x - r, y - r, 2 * r, 2 * r, *paint, 3)
             shapes.append(square if look.square else Disc(x, y, r, *paint))
         if node == self.diagram.start:
-            shapes += arrow([(x - radii[0] - 17, y), (x - radii[0] - 2, y)], INK, 3)
+            ends = (complex(x, y) + self._entrance * (radii[0] + gap) for gap in (17, 2))
+            shapes += arrow([_xy(end) for end in ends], INK, 3)
         if self._inside:
             name = self._names[node]
             size = min(self.size + 2, 1.75 * self.radius / text_width(name or " ", 1, bold=True))
@@ -173,6 +186,14 @@ class Drawing:
             complex, stretched(xs, self.width, margin_x), stretched(ys, self.height, margin_y)
         )
         self._points = dict(zip(self.diagram.places, points))
+        self._entrance = self._free_side(self.diagram.start)
+
+    def _free_side(self, node: Any) -> complex:
+        """The direction from a node that is clearest of edges: the left, if that will do."""
+        others = [a if b == node else b for a, b, *_ in self.diagram.edges if node in (a, b)]
+        taken = [_unit(self._points[other] - self._points[node]) for other in others]
+        sides = [cmath.rect(1, cmath.tau * eighth / 8) for eighth in (4, 5, 3, 6, 2, 7, 1, 0)]
+        return max(sides, key=lambda side: min([0.7, *(abs(side - way) for way in taken)]))
 
     def _place_labels(self, size: float, notes: Mapping[Any, str]) -> bool:
         """Give each label the freest of a few spots. Returns whether none covers another."""
@@ -188,8 +209,7 @@ class Drawing:
             size, size * (1.1 if self._inside else 0.6), min(widest * 0.55, self.width / 10)
         )
         labels = [(self._spots_by(node, extent), extent) for node, extent in extents.items()]
-        weighted = [edge for edge in self.diagram.edges if edge.label]
-        for edge in weighted:
+        for edge in self._weighted:
             extent = complex(text_width(edge.label, size) + 4, size + 1)
             labels.append((self._spots_on(edge, extent), extent))
         penalties = self._edge_penalties(labels)
@@ -200,7 +220,7 @@ class Drawing:
         struck = sum(penalty >= 1 for penalty in paid[: len(extents)])
         is_clear = max(paid, default=0) < _COLLISION and (size <= 12 or struck <= len(extents) / 12)
         self._labels = dict(zip(extents, middles))
-        self._weights = dict(zip(weighted, middles[len(extents) :]))
+        self._weights = dict(zip(self._weighted, middles[len(extents) :]))
         points = np.array(list(self._points.values()))
         gaps = np.abs(points[:, None] - points)[np.triu_indices(len(points), 1)]
         return is_clear and bool((gaps > 2.3 * self.radius).all())
@@ -242,7 +262,7 @@ class Drawing:
             for point in self._points.values()
             for extent in (complex(side, 0.7 * side), complex(0.7 * side, side))
         ]
-        fixed.append((start - self.radius - 10, 16 + 10j))
+        fixed.append((start + self._entrance * (self.radius + 10), 14 + 14j))
         middles = np.array([spots[0] for spots, _ in labels] + [point for point, _ in fixed])
         extents = np.array([extent for _, extent in [*labels, *fixed]])
         paid = [0.0] * len(labels)
@@ -259,7 +279,7 @@ class Drawing:
         ends = np.array([self._ends(edge) for edge in self.diagram.edges]).reshape(-1, 2)
         dots = ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * np.linspace(0, 1, 24)
         page, penalties = complex(self.width, self.height), list[np.ndarray]()
-        first_weight = len(labels) - sum(bool(edge.label) for edge in self.diagram.edges)
+        first_weight = len(labels) - len(self._weighted)
         for spots, extent in labels:
             edges = _overlap(spots[:, None, None] - dots, np.array(extent)).any(axis=2).sum(axis=1)
             on_page = _overlap(spots - page / 2, np.array(page - extent))

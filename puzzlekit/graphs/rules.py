@@ -132,6 +132,11 @@ class TreeNode(State):
     def is_chance(self) -> bool:
         return bool(self.probabilities)
 
+    @property
+    def takes_turns(self) -> bool:
+        """Whether the two sides simply alternate from here on, with no luck between them."""
+        return not self.is_chance and all(child.takes_turns for child in self.children)
+
     def probability(self, child: "TreeNode") -> float:
         """How likely luck is to pick this child of a chance node."""
         if not self.is_chance:

@@ -1,5 +1,6 @@
 """Draw a graph and walk on it, and draw a game tree."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -15,18 +16,35 @@ from puzzlekit.diagrams import (
     tidy_places,
     tree_places,
 )
-from puzzlekit.draw import Box, Disc, Line, Point, Scene, Shape, Text
+from puzzlekit.diagrams.trees import level_labels, player_mark, probability_label
+from puzzlekit.draw import Disc, Line, Point, Scene, Shape, Text
 from puzzlekit.draw.palette import GREEN, GREY, INK, ORANGE, SKY, WHITE, mix
 from puzzlekit.graphs.rules import Graph, Place, TreeNode, cost
 from puzzlekit.search import Budget, Result, run, uniform_cost
 from puzzlekit.table import Hint, Pointer, TextView
 from puzzlekit.table.view import Rows
+from puzzlekit.wording import shortened
 
 MAX_BUTTONS = 24
+MAX_READ_OUT = 100  # edges or nodes
 _VISITED = mix(SKY, WHITE, 0.55)
 
 
-class GraphView(TextView):
+class TrailView(TextView):
+    """A view that draws the way by which a state was reached."""
+
+    trail: Sequence[Any] = ()  # set by `replay`
+
+    def _walk(self, state: Any) -> list[Any]:
+        """The moves that have led to this state. A still picture has none."""
+        walk = list(self.table.history.states if hasattr(self, "table") else self.trail)
+        if walk[-1:] != [state]:
+            return [state]
+        jumps = [n for n in range(1, len(walk)) if walk[n].name not in walk[n - 1].moves()]
+        return walk[max(jumps, default=0) :]
+
+
+class GraphView(TrailView):
     """The whole graph, with the walk so far. Each neighbour has a button, and may be clicked."""
 
     welcome = "Click a neighbour to go there. Find the cheapest way to the double ring."
@@ -52,6 +70,18 @@ class GraphView(TextView):
     def status(self, state: Place) -> str:
         return f"At {state}, cost so far {_total(self._walk(state)):,g}"
 
+    def read_out(self, state: Place) -> str:
+        diagram, graph = self.diagram(state), state.graph
+        edges = [
+            f"{tail} {'to' if one_way else 'and'} {head}{f', cost {label}' if label else ''}"
+            for tail, head, label, one_way in diagram.edges
+        ]
+        goals = f"the goal is {' or '.join(sorted(graph.goals))}" if graph.goals else "no goal"
+        text = f"A graph, at {state}; {goals}. Edges: {_listed(edges)}."
+        if graph.estimates is not None:
+            text += f" h: {_listed([f'{n} {graph.estimates[n]:g}' for n in graph.edges])}."
+        return text
+
     def ending(self, state: Place) -> str:
         walk = self._walk(state)
         paid, least = _total(walk), _total(uniform_cost(walk[0], cost=cost) or walk)
@@ -72,7 +102,8 @@ class GraphView(TextView):
         result = run(uniform_cost, state, budget=budget, cost=cost)
         if result.path is None:
             return result
-        return replace(result, reason=f"It is the cheapest, and costs {_total(result.path):,g}.")
+        reason = f"From {state} no way is cheaper: it costs {_total(result.path):,g}."
+        return replace(result, reason=reason)
 
     def point_out(self, state: Place, move: str) -> Hint:
         drawing = self._drawing(state)
@@ -82,14 +113,14 @@ class GraphView(TextView):
     def _drawing(self, state: Place) -> Drawing:
         return _drawing(self.diagram(state))
 
-    def _walk(self, state: Place) -> list[Place]:
-        """From the start to this state. A still picture has no history."""
-        walk = self.table.history.states if hasattr(self, "table") else []
-        return walk if walk[-1:] == [state] else [state]
-
 
 def _total(walk: Sequence[Place]) -> float:
     return sum(cost(state, child) for state, child in pairwise(walk))
+
+
+def _listed(items: list[str]) -> str:
+    more = f"; and {len(items) - MAX_READ_OUT:,} more" if len(items) > MAX_READ_OUT else ""
+    return "; ".join(items[:MAX_READ_OUT]) + more or "none"
 
 
 def _notes(diagram: Diagram) -> dict[Place, str]:
@@ -140,44 +171,78 @@ def _places(
     return dict(zip(names, tidy_places(len(names), pairs, goal)))
 
 
-class TreeView(TextView):
-    """The tree below a position: squares for MAX and circles for MIN, as `watch` draws them."""
+class TreeView(TrailView):
+    """A game tree: squares for MAX, circles for MIN and diamonds for chance, as in `watch`."""
 
-    welcome = "Choose a branch for MAX, then one for MIN."
+    welcome = "Choose a branch for each side in turn."
     buttons = ("Undo", "Redo", "Restart")
+    opponent = "person"  # a tree is for working through, so one person chooses for both sides
+
+    def sides(self, start: TreeNode) -> tuple[str, str]:
+        return ("MAX", "MIN") if start.is_max else ("MIN", "MAX")
 
     def scene(self, state: TreeNode) -> Scene:
-        root = self.table.history.start if hasattr(self, "table") else state
-        places = tree_places([root], lambda node: node.children)
-        leaves = sum(not node.children for node in places)
+        walk = self._walk(state)
+        places = tree_places(walk[:1], lambda node: node.children)
+        leaves = [node for node in places if not node.children]
         levels = int(max(depth for _, depth in places.values()))
-        width, gap = min(780, max(240, 52 * leaves)), min(80, 380 / (levels + 1))
-        radius = min(19, 0.46 * width / leaves, 0.4 * gap)
-        points = {n: (56 + x * width, 28 + depth * gap) for n, (x, depth) in places.items()}
+        widest = max(52, *(text_width(leaf.name, 13) + 8 for leaf in leaves))
+        width, gap = min(780, max(240, widest * len(leaves))), min(80, 380 / (levels + 1))
+        space = width / len(leaves)
+        radius = min(19, 0.46 * space, 0.4 * gap)
+        points = {n: (64 + x * width, 28 + depth * gap) for n, (x, depth) in places.items()}
+        edges = [(node, child) for node in points for child in node.children]
         shapes: list[Shape] = [
-            Line([points[node], points[child]], GREY) for node in points for child in node.children
+            Line([points[node], points[child]], *((ORANGE, 5) if child in walk else (GREY, 2)))
+            for node, child in edges
         ]
-        for level in range(levels if gap >= 16 else 0):
-            player = "MIN" if (root.depth + level) % 2 else "MAX"
-            shapes.append(Text(8, 28 + level * gap, player, 15, GREY, "left", bold=True))
+        players = defaultdict(set)
+        for node, child in edges if gap >= 16 else ():
+            players[points[node][1]].add(_player(node))
+            if node.is_chance and radius >= 9:
+                shapes += probability_label(points[node], points[child], node.probability(child))
         for node, (x, y) in points.items():
-            shapes += _tree_node(node, x, y, radius, ORANGE if node == state else WHITE)
-        return Scene(width + 64, levels * gap + 56, shapes, WHITE)
+            shapes += _tree_node(node, (x, y), radius, ORANGE if node == state else WHITE)
+            if not node.children and gap >= 40 and text_width(node.name, 13) < space:
+                shapes.append(Text(x, y + radius + 8, node.name, 13, GREY))
+        return Scene(width + 72, levels * gap + 68, shapes + level_labels(8, players), WHITE)
 
     def thumbnail(self, state: TreeNode) -> Scene:
-        return Scene(120, 50, [Text(60, 25, str(state), 22)])
+        width = max(120, text_width(str(state), 22) + 12)
+        return Scene(width, 50, [Text(width / 2, 25, str(state), 22)])
 
     def status(self, state: TreeNode) -> str:
-        return "A leaf" if state.is_over() else f"{'MAX' if state.is_max else 'MIN'} to move"
+        if state.is_over():
+            return "A leaf"
+        return "Luck decides" if state.is_chance else f"{_player(state)} to move"
+
+    def read_out(self, state: TreeNode) -> str:
+        nodes = [state]
+        for node in nodes:
+            nodes += [child for child in node.children if child.children]
+        if state.is_over():
+            return f"A leaf of a game tree: {state}."
+        return f"A game tree. {_listed([_branches_in_words(node) for node in nodes])}."
 
     def ending(self, state: TreeNode) -> str:
         return f"MAX gets {state.utility:g}."
 
 
-def _tree_node(node: TreeNode, x: float, y: float, radius: float, fill: str) -> list[Shape]:
-    text = node.name if node.children else f"{node.utility:g}"
-    size = min(radius * 1.1, 1.8 * radius / text_width(text, 1, bold=True))
-    outline = INK if node.children else None
-    square = Box(x - radius, y - radius, 2 * radius, 2 * radius, fill, outline, 1.5)
-    shape = square if node.is_max else Disc(x, y, radius, fill, outline, 1.5)
-    return [shape, Text(x, y, text, size, bold=True)] if size >= 6 else [shape]
+def _player(node: TreeNode) -> str:
+    return "chance" if node.is_chance else "MAX" if node.is_max else "MIN"
+
+
+def _branches_in_words(node: TreeNode) -> str:
+    branches = [str(child) for child in node.children]
+    if node.is_chance:
+        branches = [f"{b} with probability {p:.3g}" for b, p in zip(branches, node.probabilities)]
+    return f"{node.name} ({_player(node)}) leads to {', '.join(branches)}"
+
+
+def _tree_node(node: TreeNode, at: Point, radius: float, fill: str) -> list[Shape]:
+    text = shortened(node.name, 16) if node.children else f"{node.utility:g}"
+    size = min(radius * 1.1, 1.8 * radius / text_width(text or " ", 1, bold=True))
+    shapes = player_mark(_player(node), at, radius, fill, INK if node.children else None)
+    if node.children and size < 11 <= radius:  # a long name stands beside its node
+        return [*shapes, Text(at[0] - 1.25 * radius - 3, at[1], text, 14, INK, "right", bold=True)]
+    return [*shapes, Text(*at, text, size, bold=True)] if size >= 6 else shapes

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 from puzzlekit.limits import Budget, OutOfBudget, outcome_of, supervise
 from puzzlekit.search.problem import Cost, GoalTest, Neighbours, at_goal, children
@@ -130,13 +130,18 @@ def run(
         raise TypeError("The first argument must be the search function itself, such as bfs.")
     meter = Meter(start, neighbours, Budget.within(budget, seconds, max_states))
     name = getattr(algorithm, "__name__", "search")
+    third = third_argument(algorithm, options, is_goal is not at_goal)
+    is_by_value = goes_by_value(algorithm, third)
+    if is_by_value and is_goal is not at_goal:
+        raise TypeError(f"There is no use for is_goal in {name}, which takes a value.")
 
     def choose() -> Result:
         meter.forget()  # there is no goal to prove out of reach
+        if third is None:  # it takes its value by name
+            return choice_result(algorithm(start, meter, **options), meter, name)
         others = {key: option for key, option in options.items() if key != "value"}
-        return choice_result(
-            algorithm(start, meter, options.get("value", own_value), **others), meter, name
-        )
+        answer = algorithm(start, meter, options.get("value", own_value), **others)
+        return choice_result(answer, meter, name)
 
     def find_path() -> Result:
         require_equality(start)
@@ -146,13 +151,12 @@ def run(
         cost = given_to(algorithm, options).get("cost")
         passed = {k: v for k, v in options.items() if k != "cost" or takes(algorithm, "cost")}
         try:
-            path = algorithm(start, meter, is_goal, **passed)
+            path = algorithm(start, meter, *([is_goal] if third else []), **passed)
         except OutOfBudget as limit:  # it may have been everywhere by now, which is a proof
             return path_result(None, meter, is_goal, cost, name, outcome_of(limit).message)
         return path_result(path, meter, is_goal, cost, name)
 
-    two_players = is_for_two_players(algorithm, start, neighbours, is_goal, options)
-    outcome = supervise(choose if two_players else find_path, meter.budget)
+    outcome = supervise(choose if is_by_value else find_path, meter.budget)
     if outcome.stopped:
         return meter.report("gave up", reason=outcome.message, name=name)
     return outcome.unwrap()
@@ -169,43 +173,35 @@ def given_to(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[s
     return {p.name: p.default for p in parameters if p.default is not p.empty} | dict(options)
 
 
-def is_for_two_players(
-    algorithm: Callable[..., Any],
-    start: Any,
-    neighbours: Neighbours[Any],
-    is_goal: GoalTest[Any] | None,
-    options: Mapping[str, Any],
-) -> bool:
-    """Whether a search's third argument is `value`, and not `is_goal`. This is the only rule.
+def third_argument(
+    function: Callable[..., Any], options: Mapping[str, Any], has_goal_test: bool
+) -> Literal["value", "is_goal"] | None:
+    """What a search is given after `start` and `neighbours`. It is never run to find this out.
 
-    The caller says so with `value=`, or the function by its parameter's name. Where neither does,
-    and the start has both a value and a goal test to offer, the function is tried.
+    It is what the caller passed; else `value`, if the parameter has that name; else the goal test,
+    unless the parameter has another name and a default, as in `flood(start, neighbours, limit=5)`.
     """
-    parameters = inspect.signature(algorithm).parameters
-    if "value" in options or "value" in parameters:
-        return True
-    if "is_goal" in parameters or is_goal not in (None, at_goal):
-        return False
-    if not callable(getattr(start, "value", None)):
-        return False
-    probe, meter = _Probe(), Meter(start, neighbours, Budget(max_states=1000))
-    silently = Budget(seconds=2, printed=-1)
-    supervise(lambda: algorithm(start, meter, probe.ask, **options), silently)
-    return probe.was_asked and not probe.was_tested
+    parameters = list(inspect.signature(function).parameters.values())
+    names = [parameter.name for parameter in parameters]
+    is_value_passed = "value" in options and "value" not in names
+    if any(parameter.kind is parameter.VAR_POSITIONAL for parameter in parameters[:3]):
+        return "value" if is_value_passed else "is_goal"
+    if len(parameters) < 3 or parameters[2].kind > parameters[2].POSITIONAL_OR_KEYWORD:
+        return None
+    name, default = parameters[2].name, parameters[2].default
+    if name in ("value", "is_goal"):
+        return "value" if name == "value" else "is_goal"
+    is_required = default is inspect.Parameter.empty
+    if name in options or not (is_required or default is None or callable(default)):
+        return None
+    if is_value_passed:
+        return "value"
+    return "is_goal" if is_required or has_goal_test else None
 
 
-class _Probe:
-    """A stand-in answer. An `if` tests a goal test's answer, where a value is added or compared."""
-
-    was_asked = was_tested = False
-
-    def ask(self, state: Any) -> "_Probe":
-        self.was_asked = True
-        return self
-
-    def __bool__(self) -> bool:
-        self.was_tested = True
-        raise OutOfBudget("That is all that was to be found out.")
+def goes_by_value(function: Callable[..., Any], third: str | None) -> bool:
+    """Whether a search takes a `value` and no goal test, as minimax and hill climbing do."""
+    return third == "value" or (third is None and "value" in inspect.signature(function).parameters)
 
 
 def path_result(
@@ -257,7 +253,9 @@ def _checked_path(
     if isinstance(path, str) or not isinstance(path, Sequence):
         raise TypeError(f"A search returns a list of states or None, not {shortened(repr(path))}.")
     if not path or path[0] != start:
-        raise WrongStart("The path does not begin with the start.")
+        is_choice = len(path) == 2 and isinstance(path[0], Real) and hasattr(start, "value")
+        advice = " For a search for two players, pass value=, or give its parameter that name."
+        raise WrongStart(f"The path does not begin with the start.{advice if is_choice else ''}")
     replayed = [start]
     for step, state in enumerate(list(path)[1:], 1):
         matches = [child for child in neighbours(replayed[-1]) if child == state]

@@ -1,35 +1,39 @@
 """Record a search, and turn each of its steps into a picture.
 
-    record -> Recording or GameTree -> limits.supervise -> the function
+    a search for a goal:   recorder -> explain -> steps -> on_boards, on_graphs or on_grids
+    one that takes value:  value_calls -> by_value -> game_tree -> on_trees, or else on_walks
 
-`running`, `variables`, `frontier`, `recording` and `game_tree` record. `trace` reads a recording
-with hindsight. `timeline`, `panels` and the three `on_` modules draw.
+The recorders only copy, with the help of `frames`, `turns` and `copies`. All that is worked out is
+in `explain`, with `columns`, `frontier` and `parents`, and in `game_tree`.
 """
 
-import gc
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from puzzlekit.diagrams import HasDiagram
-from puzzlekit.search.measure import is_for_two_players, require_equality, require_hashable
+from puzzlekit.limits import Budget
+from puzzlekit.search.measure import require_equality, require_hashable
 from puzzlekit.search.problem import at_goal, children
 from puzzlekit.search.two_players import own_value
 from puzzlekit.state import State
 from puzzlekit.table.pictures import Show, view_of
-from puzzlekit.watching.game_tree import GameTree
+from puzzlekit.watching.by_value import ValueRun
+from puzzlekit.watching.explain import explain
 from puzzlekit.watching.on_boards import BoardTimeline
-from puzzlekit.watching.on_maps import GraphTimeline, Grid, GridTimeline
+from puzzlekit.watching.on_graphs import GraphTimeline
+from puzzlekit.watching.on_grids import GridTimeline, Maze
 from puzzlekit.watching.on_trees import TreeTimeline
-from puzzlekit.watching.recording import Recording
-from puzzlekit.watching.running import Call, calls
+from puzzlekit.watching.on_walks import WalkTimeline
+from puzzlekit.watching.recorder import Recorder
+from puzzlekit.watching.running import Call, calls, judge_path, run_to_end
+from puzzlekit.watching.steps import Run
 from puzzlekit.watching.timeline import Timeline
-from puzzlekit.watching.trace import History
-from puzzlekit.wording import shortened
 
-R = TypeVar("R", Recording, GameTree)
+R = TypeVar("R", Run, ValueRun)
 
 MAX_STATES = 200_000  # enough for the whole 8-puzzle
-MAX_TREE_STATES = 10_000  # each has many leaves, and every leaf is a step
+MAX_TREE_STATES = 20_000  # enough for alpha-beta on the whole of tic-tac-toe
 
 
 def record(
@@ -40,69 +44,72 @@ def record(
     *,
     show: Show | None = None,
     grid: Any = None,
-    value: Callable[[Any], Any] | None = None,
     seconds: float | None = None,
     max_states: int | None = None,
     **options: Any,
 ) -> Timeline[Any]:
-    """Run each function, and choose how to draw the runs. The arguments are those of `watch`."""
+    """Run each function once, and choose how to draw it. The arguments are those of `watch`."""
     require_hashable(start)
     shown = show(start) if show else start  # a `show` that fails should do so before the search
-    if grid is not None:
-        grid = _checked_grid(grid, shown)
-        if not isinstance(start, State):
-            neighbours, is_goal = neighbours or grid.neighbours, is_goal or grid.is_target
-            options = {"cost": grid.cost} | options if grid.terrain else options
-    planned = calls(algorithms, options)
+    maze = None if grid is None else Maze(grid, shown)
+    has_goal_test = is_goal is not None
+    if maze and not isinstance(start, State):
+        neighbours, is_goal = neighbours or maze.neighbours, is_goal or maze.is_target
+        options = {"cost": maze.cost} | options if maze.terrain else options
+    planned = calls(algorithms, options, has_goal_test)
     if neighbours is None and not hasattr(start, "moves"):
         children(start)  # raises, with the advice to pass neighbours=
-    neighbours = neighbours or children
-    if value or any(
-        call.takes_third
-        and is_for_two_players(call.function, start, neighbours, is_goal, call.options)
-        for call in planned
-    ):
+    given = {"start": start, "neighbours": neighbours or children, "seconds": seconds}
+    if planned[0].is_by_value:
+        if maze:
+            raise TypeError("There is no use for grid= in a search that takes a value.")
         most = MAX_TREE_STATES if max_states is None else max_states
-        trees = _each(GameTree, planned, start, neighbours, value or own_value, seconds, most)
-        return TreeTimeline(trees, show)
+        value = options.get("value") or own_value
+        return _by_value(
+            _each(partial(ValueRun, **given, value=value, max_states=most), planned), show
+        )
     require_equality(start)
     if is_goal is None:
-        has_goal = hasattr(start, "is_goal") or any(call.takes_third for call in planned)
+        has_goal = hasattr(start, "is_goal") or any(call.third for call in planned)
         is_goal = at_goal if has_goal else lambda state: False
     most = MAX_STATES if max_states is None else max_states
-    recordings = _each(Recording, planned, start, neighbours, is_goal, seconds, most)
-    runs = [History(recording) for recording in recordings]
-    if grid is not None:
-        return GridTimeline(runs, grid, show)
+    runs = _each(partial(_run, **given, is_goal=is_goal, max_states=most), planned)
+    if maze:
+        return GridTimeline(runs, maze, show)
     view = view_of(shown)
     if isinstance(view, HasDiagram):
         return GraphTimeline(runs, view.diagram(shown), show)
     return BoardTimeline(runs, show)
 
 
-def _checked_grid(rows: Any, start: Any) -> Grid:
-    grid = Grid(rows)
-    if grid.cell(start) is None:
-        raise ValueError(
-            f"The start must be a (row, col) cell of the {grid.rows} by {grid.cols} grid, "
-            f"not {shortened(repr(start), 60)}."
-        )
-    return grid
-
-
-def _each(kind: type[R], planned: list[Call], *arguments: Any) -> list[R]:
+def _each(run: Callable[[Call], R], planned: list[Call]) -> list[R]:
     runs: list[R] = []
-    young, middle, old = gc.get_threshold()
-    # Each full collection walks the whole recording, and together they would cost more than it.
-    gc.set_threshold(young, middle, 100_000)
-    try:
-        for call in planned:
-            runs.append(kind(call, *arguments))
-            if runs[-1].ending.interrupted:  # one press of the stop button stops them all
-                break
-    finally:
-        gc.set_threshold(young, middle, old)
-    is_overdue = gc.get_count()[2] > old
-    if is_overdue and sum(run.steps for run in runs) > 10_000:
-        gc.collect()  # now, or it would stall the slider
+    for call in planned:
+        runs.append(run(call))
+        if runs[-1].ending.interrupted:  # one press of the stop button stops them all
+            break
     return runs
+
+
+def _run(
+    call: Call, start: Any, neighbours: Any, is_goal: Any, seconds: float | None, max_states: int
+) -> Run:
+    recorder = Recorder(start, neighbours, Budget(seconds, max_states))
+    ending = run_to_end(
+        call,
+        lambda: recorder.record(call, is_goal),
+        lambda answer: judge_path(answer, call, recorder, is_goal, recorder.numbers),
+        recorder,
+        seconds,
+    )
+    return explain(recorder.recording, call, ending)
+
+
+def _by_value(runs: list[ValueRun], show: Show | None) -> Timeline[Any]:
+    if not any(run.is_walk for run in runs):
+        return TreeTimeline(runs, show)
+    if any(not run.is_walk and run.tree.root.children and len(run.strides) > 1 for run in runs):
+        raise ValueError("One of these searches a game tree, and one walks. Watch them apart.")
+    for run in runs:
+        run.is_walk = True
+    return WalkTimeline(runs, show)

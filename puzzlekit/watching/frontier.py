@@ -1,332 +1,171 @@
-"""Find a function's frontier, and the order in which it will be emptied, by what it does.
+"""Find which of a function's collections is its frontier, and follow each entry through it.
 
-The frontier is the collection that loses each state just before that state is expanded, whatever
-it is called. `neighbours` sees it only before the children have joined, so over the first steps
-Python's tracing hook also looks after each line, and keeps a copy from when it was fullest.
+It is the one that held each state before it was expanded, lost it then, and gained nothing but
+children. Its order of leaving is known only where the function was seen to take from its front,
+from its back or by `heappop`, and every step bears that out. An order that merely fits is no fact.
 """
 
-import sys
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Mapping, Sequence
-from enum import Enum, auto
-from itertools import combinations, pairwise
-from types import FrameType
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from puzzlekit.watching.variables import NO_STEP, Item, Reader, contents, variables_in
-
-# Copying the frontier at every step would take quadratic time, so it ends at either limit.
-MAX_STEPS, MAX_ITEMS = 3_000, 200_000
-_TRIAL_STEPS = 40  # after these, only what has behaved like a frontier is copied
+from puzzlekit.watching.columns import entries_of
+from puzzlekit.watching.copies import Copy, Entry
+from puzzlekit.watching.recorder import Recording
+from puzzlekit.watching.turns import Taking
 
 
-class Copy(NamedTuple):
-    items: Sequence[Item] = ()  # as they are stored
-    as_heap: Sequence[Item] | None = None  # sorted, if they form a heap
-    is_sequence: bool = True
+class Queued(NamedTuple):
+    entry: Entry
+    origin: int | None  # the step that added it. None if two steps added just such an entry
 
 
-class Order(Enum):
-    HEAP = auto()
-    FIRST_IN_FIRST_OUT = auto()
-    LAST_IN_FIRST_OUT = auto()
-
-    def leaving(self, copy: Copy) -> list[Item] | None:
-        if self is Order.HEAP:
-            return None if copy.as_heap is None else list(copy.as_heap)
-        if not copy.is_sequence:
-            return None
-        return list(copy.items if self is Order.FIRST_IN_FIRST_OUT else reversed(copy.items))
-
-
-class Waiting(NamedTuple):
-    """An entry of the frontier."""
-
-    number: int  # of its state
-    step: int  # that put it there
-    priority: float | None = None
-
-
-class FrontierLog:
-    """Copies of a function's collections, at each call of `neighbours` and at their fullest."""
-
-    def __init__(self, reader: Reader) -> None:
-        self.is_on = True
-        self.before: list[dict[str, Copy]] = []
-        self.after: list[dict[str, Copy]] = []
-        # For a name and a part of its items: the steps whose state had just left it.
-        self.losses: dict[tuple[str, int], set[int]] = defaultdict(set)
-        self.restarts: set[int] = set()  # steps whose frontier was made afresh for the start
-        self._swaps: dict[str, str] = {}  # where two ends take turns: the name that has each now
-        self._reader, self._room = reader, MAX_ITEMS
-        self._frames: list[FrameType] = []
-        self._followed: dict[str, tuple[Any, int]] = {}  # each collection, and its latest size
-        self._fullest: dict[str, tuple[Any, list[Any]]] = {}
-        self._shrinking: set[str] = set()
-        self._known: dict[int, tuple[Any, Item]] = {}  # by id, so that an item is read only once
-
-    def step(self, frames: list[FrameType], number: int | None) -> None:
-        """State `number` is about to be expanded, or the search has ended there."""
-        step, known, self._known = len(self.before), self._known, {}
-        if step:
-            self.after.append({n: self._copy(*kept, known) for n, kept in self._fullest.items()})
-        collections = self._collections(variables_in(frames), step)
-        for name, (earlier, _) in self._fullest.items() if number == 0 else ():
-            now = collections.get(name)
-            if now is not None and now is not earlier and not now and not earlier:
-                self.restarts.add(step)
-        self._fullest = {name: (each, _listed(each)) for name, each in collections.items()}
-        self._followed = {name: (each, len(each)) for name, each in collections.items()}
-        self.before.append({n: self._copy(*kept, known) for n, kept in self._fullest.items()})
-        if step and number is not None:
-            self._note_losses(step, number)
-        self._follow(frames)
-        if step >= MAX_STEPS or self._room < 0 or (step > _TRIAL_STEPS and not collections):
-            self.stop()
-
-    def has_deque_of(self, size: int) -> bool:
-        """Whether the frontier is, just now, a deque with so many entries."""
-        frontiers = (self._followed[name] for name, _ in self.losses if name in self._followed)
-        return any(type(each) is deque and length == size for each, length in frontiers)
-
-    def stop(self) -> None:
-        self._follow([])
-        self.is_on, self._followed, self._fullest, self._known = False, {}, {}, {}
-
-    def _follow(self, frames: list[FrameType]) -> None:
-        for frame in self._frames:
-            frame.f_trace = None
-        self._frames, self._shrinking = frames, set()
-        for frame in frames:
-            frame.f_trace = self._after_line
-        sys.settrace(_no_new_frames if frames else None)
-
-    def _collections(self, variables: Mapping[str, Any], step: int) -> dict[str, Any]:
-        likely = {name for name, _ in self.losses}
-        most = 5_000 if step < 3 else 60 if step <= _TRIAL_STEPS else -1
-        found = {name: contents(variables.get(self._swaps.get(name, name))) for name in variables}
-        for one, other in combinations([name for name in self._fullest if name in found], 2):
-            if found[one] is self._fullest[other][0] is not found[other] is self._fullest[one][0]:
-                found[one], found[other] = found[other], found[one]
-                swaps = self._swaps
-                swaps[one], swaps[other] = swaps.get(other, other), swaps.get(one, one)
-        return {
-            name: each
-            for name, each in found.items()
-            if each is not None and (name in likely or len(each) <= most)
-        }
-
-    def _after_line(self, frame: FrameType, event: str, _: Any) -> Callable[..., Any]:
-        variables = variables_in(self._frames)
-        for name, (earlier, size) in list(self._followed.items()):
-            now = contents(variables.get(self._swaps.get(name, name)))
-            was_drained = size == 0 and name in self._shrinking
-            if now is None or (
-                (now is not earlier or was_drained) and self._has_moved_on(name, now)
-            ):
-                del self._followed[name]
-                continue
-            if len(now) < size:
-                self._shrinking.add(name)
-            elif len(now) > size:  # an entry may be taken out only to be put back cheaper
-                self._shrinking.discard(name)
-            if name not in self._shrinking and len(now) < MAX_ITEMS // 20:
-                self._fullest[name] = now, _listed(now)
-            elif name not in self._shrinking:  # too large to follow, and an old copy would mislead
-                del self._followed[name], self._fullest[name]
-                continue
-            self._followed[name] = now, len(now)
-        return self._after_line
-
-    def _has_moved_on(self, name: str, now: Any) -> bool:
-        """Whether a name has passed to the other end's frontier, or to that of a fresh start."""
-        if any(now is each for other, (each, _) in self._fullest.items() if other != name):
-            return True
-        if len(now) == 1 and 0 in self._reader.item(*_listed(now)).states:
-            if name in self._shrinking or not self._followed[name][1]:
-                self.restarts.add(len(self.before))
-            return True
-        return False
-
-    def _copy(self, collection: Any, values: list[Any], known: dict[int, Any]) -> Copy:
-        items = []
-        for value in values:
-            _, item = known.get(id(value)) or (value, self._reader.item(value))
-            is_state = len(item.states) == 1 and not (item.numbers or item.path_length)
-            # A list or a node may change, and an unknown state may yet become known.
-            if (is_state or type(value) is tuple) and item.states.count(None) < len(item.states):
-                self._known[id(value)] = known[id(value)] = value, item
-            items.append(item)
-        self._room -= len(items)
-        ranks = _heap_ranks(values) if type(collection) is list else None
-        as_heap = None if ranks is None else [items[rank] for rank in ranks]
-        return Copy(items, as_heap, isinstance(collection, list | deque))
-
-    def _note_losses(self, step: int, number: int) -> None:
-        def places(copy: Copy) -> Counter[int]:
-            holders = [item.states for item in copy.items if number in item.states]
-            return Counter(p for states in holders for p, n in enumerate(states) if n == number)
-
-        for name, copy in self.after[-1].items():
-            if name in self.before[-1]:
-                for part in places(copy) - places(self.before[-1][name]):
-                    self.losses[name, part].add(step)
-
-
-def _no_new_frames(*_: Any) -> None:
-    """Tracing must be on for any frame's lines to be reported, but only chosen frames need it."""
-
-
-def _listed(collection: Any) -> list[Any]:
-    return list(collection.items() if isinstance(collection, dict) else collection)
-
-
-def _heap_ranks(values: list[Any]) -> list[int] | None:
-    """The places of a heap's items, from the least. None for a list that is no heap."""
-    try:
-        if any(values[place] < values[(place - 1) // 2] for place in range(1, len(values))):
-            return None
-        return sorted(range(len(values)), key=values.__getitem__)
-    except Exception:  # they cannot be compared
-        return None
-
-
+@dataclass
 class Frontier:
-    """What the log shows. With no `names`, no variable behaved as a frontier does."""
+    name: str
+    column: str  # with each entry's state
+    order: Taking | None
+    # By step:
+    lines: list[list[Queued] | None] = field(default_factory=list)  # in leaving order, if known
+    taken: dict[int, Queued] = field(default_factory=dict)  # the entry that left, to be expanded
+    added: dict[int, list[Entry]] = field(default_factory=dict)
+    restarts: set[int] = field(default_factory=set)  # at which it was made afresh, from the start
 
-    def __init__(
-        self, log: FrontierLog, expanded: Sequence[int], is_root: Callable[[int], bool]
-    ) -> None:
-        self.parts = _chosen(log, [s for s in range(1, len(log.before)) if not is_root(s)])
-        self.names = list(self.parts)
-        self.order: Order | None = None
-        self.waiting: list[list[Waiting]] = []  # after each step, in leaving order if it is known
-        self.sizes_before: list[int] = []
-        self.origins: dict[int, int] = {}  # for a step, the step that queued its state
-        self.has_numbers = False
-        self._priority: int | None = None
-        if self.parts:
-            before, after = self._joined(log.before), self._joined(log.after)
-            self.order = next((o for o in Order if self._obeys(o, before, after)), None)
-            self._priority = self._priority_place(before, after)
-            self._replay(before, after, expanded)
-            for step in log.restarts.intersection(range(len(self.waiting))):
-                if expanded[step] == 0 and not self.sizes_before[step]:
-                    self.origins[step] = NO_STEP
 
-    def priority(self, item: Item) -> float | None:
-        place = self._priority
-        return item.numbers[place] if place is not None and place < len(item.numbers) else None
+class NotTheFrontier(Exception):
+    """A step contradicts the collection, the column or the order that is being tried."""
 
-    def _joined(self, log: list[dict[str, Copy]]) -> list[Copy]:
-        """One copy for each step, of just the items that hold a state, each with that alone."""
-        joined, reduced = [], dict[Item, Item]()
 
-        def kept(items: Sequence[Item], part: int) -> list[Item]:
-            for item in set(items).difference(reduced):
-                state = item.states[part : part + 1] or (None,)
-                reduced[item] = Item(state, item.numbers if part else (), item.path_length)
-            return [item for item in map(reduced.__getitem__, items) if item.states != (None,)]
+def find_frontier(recording: Recording) -> Frontier | None:
+    found = []
+    for name in recording.sizes:
+        first = next((entry for _, entry in entries_of(recording, name) if entry.states), None)
+        for column, _ in first.states if first else [("", 0)]:
+            for order in dict.fromkeys([_order_seen(recording, name), None]):
+                try:
+                    found.append(_follow(recording, Frontier(name, column, order)))
+                    break
+                except NotTheFrontier:
+                    continue
+    # A heap may have a set beside it, to look states up in. The heap says more.
+    return max(found, key=lambda frontier: frontier.order is not None, default=None)
 
-        for copies in log:
-            if not all(name in copies for name in self.parts):
-                break
-            items = [i for name, part in self.parts.items() for i in kept(copies[name].items, part)]
-            (name, part), *others = self.parts.items()
-            _, as_heap, is_sequence = Copy(is_sequence=False) if others else copies[name]
-            joined.append(
-                Copy(items, None if as_heap is None else kept(as_heap, part), is_sequence)
-            )
-        return joined
 
-    def _obeys(self, order: Order, before: list[Copy], after: list[Copy]) -> bool:
-        """Whether at every step, what left the frontier stood at the head of this order."""
-        if order is Order.HEAP and not any(i.numbers for copy in after[:3] for i in copy.items):
-            return self._obeys_each(order, before, after) and not any(
-                self._obeys_each(other, before, after) for other in Order if other is not order
-            )
-        return self._obeys_each(order, before, after)
+def _order_seen(recording: Recording, name: str) -> Taking | None:
+    takings = set().union(*(detail.takings.get(name, ()) for detail in recording.details))
+    if not takings and recording.used_heappop:
+        return Taking.HEAP
+    return takings.pop() if takings in ({Taking.FRONT}, {Taking.BACK}) else None
 
-    def _obeys_each(self, order: Order, before: list[Copy], after: list[Copy]) -> bool:
-        for fullest, rest in zip(after, before[1:]):
-            line, left = order.leaving(fullest), order.leaving(rest)
-            if line is None or left is None or line[len(line) - len(left) :] != left:
-                return False
-        return True
 
-    def _priority_place(self, before: list[Copy], after: list[Copy]) -> int | None:
-        """Which of an item's numbers decides who leaves first."""
-        counts = {len(item.numbers) for copy in after for item in copy.items}
-        self.has_numbers = any(counts)
-        if self.order is Order.LAST_IN_FIRST_OUT:
-            return None
-        for place in range(min(counts, default=0)):
-            if all(self._least_leave(place, *pair) for pair in zip(after[:200], before[1:])):
-                return place
-        return None
-
-    def _least_leave(self, place: int, fullest: Copy, rest: Copy) -> bool:
-        if self.order:
-            keys = [item.numbers[place] for item in self.order.leaving(fullest) or ()]
-            return all(one <= other for one, other in pairwise(keys))
-        gone = Counter(fullest.items) - Counter(rest.items)
-        return all(
-            a.numbers[place] <= b.numbers[place]
-            for a in gone
-            for b in rest.items
-            if b.numbers[place:]
-        )
-
-    def _replay(self, before: list[Copy], after: list[Copy], expanded: Sequence[int]) -> None:
-        """Follow each entry from the step that adds it to the step that takes it out."""
-        entries: dict[Item, list[Waiting]] = defaultdict(list)  # equal ones, the oldest first
-        held: Counter[Item] = Counter()
-        newest_first = self.order is Order.LAST_IN_FIRST_OUT
-
-        def update(copy: Copy, step: int) -> list[Waiting]:
-            """Returns the entries that have gone."""
-            nonlocal held
-            gone, now = [], Counter(copy.items)
-            for item in {item for item, _ in now.items() ^ held.items()}:
-                alike = entries[item]
-                while len(alike) > now[item]:
-                    gone.append(alike.pop(-1 if newest_first else 0))
-                new = Waiting(item.states[0] or 0, step, self.priority(item))
-                alike += [new] * (now[item] - len(alike))
-            held = now
-            return gone
-
-        for step, (rest, fullest) in enumerate(zip(before, after[: len(expanded)])):
-            gone = {entry for entry in update(rest, NO_STEP) if entry.number == expanded[step]}
-            ranked = [entry for entry in (self.waiting[-1] if gone else ()) if entry in gone]
-            if ranked and (self.order or len(gone) == 1):
-                self.origins[step] = ranked[-1].step  # any that left before it were passed over
-            update(fullest, step)
-            line = (self.order and self.order.leaving(fullest)) or fullest.items
-            if len(held) == len(line):
-                self.waiting.append([entries[item][0] for item in line])
+def _follow(recording: Recording, frontier: Frontier) -> Frontier:
+    """Fill in a frontier's steps, or raise NotTheFrontier."""
+    stored: list[Queued] | None = []  # after the step before. None if it was too large to copy
+    has_lost_one = any(frontier.name in detail.takings for detail in recording.details)
+    for step, detail in enumerate(recording.details):
+        copy = detail.variables.get(frontier.name)
+        if not isinstance(copy, Copy):
+            raise NotTheFrontier
+        if detail.is_second_ask:
+            frontier.lines.append(frontier.lines[-1])
+            continue
+        if step and stored is not None:
+            if _is_restart(recording, frontier, step, stored, copy):
+                frontier.restarts.add(step)
+                stored = []
             else:
-                turns = {i: iter(entries[i][:: -1 if newest_first else 1]) for i in held}
-                self.waiting.append([next(turns[item]) for item in line])
-        self.sizes_before = [len(copy.items) for copy in before]
+                stored = _take(recording, frontier, step, stored, copy)
+                has_lost_one = True
+        if not copy.is_whole:
+            stored = None
+        elif stored is None:
+            stored = [Queued(entry, None) for entry in copy.entries]
+        else:
+            stored = _add(recording, frontier, step, stored, copy.entries)
+        frontier.lines.append(None if stored is None else _in_order(stored, copy, frontier.order))
+    at_return = recording.at_return.get(frontier.name)
+    lost_the_goal = isinstance(at_return, Copy) and at_return.size < len(stored or ())
+    # In a search by layers that ends at once, the first layer loses a state and gains none.
+    has_gained_one = any(frontier.added.values()) or len(recording.states) == 1
+    if not ((has_lost_one or lost_the_goal) and (has_gained_one or stored is None)):
+        raise NotTheFrontier
+    return frontier
 
 
-def _chosen(log: FrontierLog, steps: list[int]) -> dict[str, int]:
-    """The variable that nearly all these steps' states came from, or two for a search's two ends.
+def _is_restart(
+    recording: Recording, frontier: Frontier, step: int, stored: list[Queued], copy: Copy
+) -> bool:
+    """Whether the start is expanded again, and did not come from the frontier as it was."""
+    if recording.expanded[step] != 0 or recording.size(frontier.name, step) != 0:
+        return False
+    return copy.is_new or all(queued.entry.state(frontier.column) != 0 for queued in stored)
 
-    Each comes with the part of its items that is the state.
-    """
 
-    def merit(key: tuple[str, int]) -> tuple[int, bool, int]:
-        copy = next(copies[key[0]] for copies in log.after if key[0] in copies)
-        return len(log.losses[key] & left), copy.is_sequence, -key[1]
+def _take(
+    recording: Recording, frontier: Frontier, step: int, stored: list[Queued], copy: Copy
+) -> list[Queued]:
+    """Note the entry that left for this step, and give those that stayed."""
+    state, size = recording.expanded[step], recording.size(frontier.name, step)
+    gone = len(stored) - size  # more than one, if the function skipped some
+    if frontier.order:
+        line = frontier.lines[-1] or []
+        if not 1 <= gone <= len(line) or line[gone - 1].entry.state(frontier.column) != state:
+            raise NotTheFrontier
+        frontier.taken[step] = line[gone - 1]
+        left = set(map(id, line[:gone]))
+        return [queued for queued in stored if id(queued) not in left]
+    lost = Counter(queued.entry for queued in stored) - Counter(copy.entries)
+    held = [queued for queued in stored if queued.entry.state(frontier.column) == state]
+    missing = [queued for queued in held if queued.entry in lost]
+    # A list that is made afresh at each step, such as the children, loses states without that.
+    was_emptied = size == 0 and gone > 1 and frontier.name not in recording.details[step].takings
+    was_replaced = copy.is_new and (gone <= 0 or was_emptied)
+    if not held or was_replaced or (gone <= 0 and copy.is_whole and not missing):
+        raise NotTheFrontier
+    if len(set(missing or held)) > 1:
+        return stored
+    frontier.taken[step] = taken = (missing or held)[0]
+    return [queued for queued in stored if queued is not taken]
 
-    left, chosen = set(steps), dict[str, int]()
-    for _ in range(2):
-        if keys := [key for key in log.losses if key[0] not in chosen]:
-            name, part = max(keys, key=merit)
-            chosen[name] = part
-            left -= log.losses[name, part]
-            if len(left) <= len(steps) // 10:
-                return chosen
-    return {}
+
+def _add(
+    recording: Recording,
+    frontier: Frontier,
+    step: int,
+    stayed: list[Queued],
+    entries: Sequence[Entry],
+) -> list[Queued]:
+    """The entries after a step, as stored, each with its origin."""
+    old = tuple(queued.entry for queued in stayed)
+    is_at_back, is_at_front = entries[: len(old)] == old, entries[len(entries) - len(old) :] == old
+    if is_at_back and (not is_at_front or not old):
+        added = list(entries[len(old) :])
+        stored = stayed + [Queued(entry, step) for entry in added]
+    elif is_at_front and (not is_at_back or len(entries) == len(old)):
+        added = list(entries[: len(entries) - len(old)])
+        stored = [Queued(entry, step) for entry in added] + stayed
+    else:  # they have moved, so an entry is known only by what it holds
+        added = list(Counter(entries) - Counter(old))
+        origins = defaultdict(set)
+        for queued in [*stayed, *(Queued(entry, step) for entry in added)]:
+            origins[queued.entry].add(queued.origin)
+        only = {entry: steps.pop() for entry, steps in origins.items() if len(steps) == 1}
+        stored = [Queued(entry, only.get(entry)) for entry in entries]
+    children = set(recording.children(step))
+    frontier.added[step] = [entry for entry in added if entry.state(frontier.column) in children]
+    others = {entry for entry in added if entry.state(frontier.column) not in children}
+    # An entry that is no child can only be an old one, given a new priority or struck out.
+    if others:
+        allowed = {entry.state(frontier.column) for entry in old} | ({None} if old else set())
+        if any(entry.state(frontier.column) not in allowed for entry in others):
+            raise NotTheFrontier
+    return [Queued(queued.entry, None) if queued.entry in others else queued for queued in stored]
+
+
+def _in_order(stored: list[Queued], copy: Copy, order: Taking | None) -> list[Queued]:
+    if order is Taking.HEAP:
+        if copy.heap_order is None:
+            raise NotTheFrontier
+        return [stored[place] for place in copy.heap_order]
+    return stored[::-1] if order is Taking.BACK else stored

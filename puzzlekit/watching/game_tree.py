@@ -1,30 +1,23 @@
-"""Record a search for two players: which calls it makes, and what each of them returns.
+"""Read the calls of a search for two players as a tree. This is pure, as `explain` is.
 
-`neighbours` cannot see values come back, so Python's profiling hook reports calls and returns.
-A call whose argument is a child of the position in hand is a visit to that child.
+A call's node is the argument that its function passes on to `neighbours` or `value`. A call whose
+node is a child of the position in hand is a visit to that child.
 """
 
-import dis
-import inspect
-import sys
 from bisect import bisect_right
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import inf
-from numbers import Real
-from types import CodeType, FrameType
-from typing import Any, NamedTuple
+from types import CodeType
+from typing import Any
 
-from puzzlekit.search import Budget, Result
-from puzzlekit.search.measure import Meter, choice_result
-from puzzlekit.search.problem import Neighbours
-from puzzlekit.search.two_players import own_value
-from puzzlekit.watching.running import Call, run_to_end
-from puzzlekit.watching.variables import Notes, Reader, is_plumbing
+from puzzlekit.search.two_players import is_chance
+from puzzlekit.watching.copies import is_number
+from puzzlekit.watching.value_calls import Entered, Event, Returned, Valued, Variables
 
-_WINDOW_NAMES = (("alpha", "beta"), ("α", "β"))
-Window = tuple[float, float]
+Window = tuple[float, float]  # alpha and beta
 
 
 class Convention(Enum):
@@ -33,13 +26,6 @@ class Convention(Enum):
     NEGAMAX = auto()  # that of the side to move
     MAX_FIRST = auto()  # MAX's throughout, and MAX begins
     MIN_FIRST = auto()
-
-    def is_max(self, depth: int) -> bool:
-        return depth % 2 == (self is Convention.MIN_FIRST)
-
-    def sign(self, depth: int) -> int:
-        """What turns a number at this depth into MAX's point of view."""
-        return -1 if self is Convention.NEGAMAX and depth % 2 else 1
 
 
 class Bound(Enum):
@@ -54,17 +40,19 @@ class Bound(Enum):
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class GameNode:
     state: Any
-    parent: "Node | None" = None
+    parent: "GameNode | None" = None
     depth: int = 0
-    children: "list[Node]" = field(default_factory=list)
+    turns: int = 0  # the moves above it. Luck takes no turn
+    children: "list[GameNode]" = field(default_factory=list)
     steps: list[int] = field(default_factory=list)  # at which it is entered, or returns
 
     def add_children(self, states: list[Any]) -> None:
-        self.children = self.children or [Node(state, self, self.depth + 1) for state in states]
+        depth, turns = self.depth + 1, self.turns + (not is_chance(self.state))
+        self.children = self.children or [GameNode(state, self, depth, turns) for state in states]
 
-    def line(self) -> "list[Node]":
+    def line(self) -> "list[GameNode]":
         """From the root to here."""
         line = [self]
         while line[-1].parent:
@@ -74,97 +62,103 @@ class Node:
 
 @dataclass(eq=False, slots=True)
 class Visit:
-    node: Node
+    node: GameNode
     code: CodeType | None  # None for a look at `value`
     caller: "Visit | None"
-    frame: FrameType | None = None
+    arguments: Variables
     visits: "list[Visit]" = field(default_factory=list)  # to its children
-    value: Any = None
+    has_expanded: bool = False
+    worth: Any = None  # what `value` said of its node
+    answer: Any = None  # as it came
+    helpers_answer: Any = None  # from a call that it made on the same position
+    value: Any = None  # the score in its answer
     # What the leaves that it looked at prove of its worth to MAX: no less, and no more.
     low: float = -inf
     high: float = inf
 
 
-class Step(NamedTuple):
+@dataclass(slots=True)
+class Moment:
+    """A step of the picture: a visit begins, or it returns."""
+
     visit: Visit
     returns: bool
-    notes: Notes
-    window: Window | None  # its alpha and beta
-    callers_window: Window | None
+    variables: Variables
+    callers_window: Window | None = None
 
 
-class GameTree(Meter):
-    """The `neighbours` that a watched function is handed. Making one runs the function."""
+def window_in(variables: Variables) -> Window | None:
+    for alpha, beta in ("alpha", "beta"), ("α", "β"):
+        if alpha in variables and beta in variables:
+            return variables[alpha], variables[beta]
+    return None
 
-    def __init__(
-        self,
-        call: Call,
-        start: Any,
-        neighbours: Neighbours[Any],
-        value: Callable[[Any], Any],
-        seconds: float | None,
-        max_states: int,
-    ) -> None:
-        super().__init__(start, neighbours, Budget(seconds, max_states))
-        self.forget()
-        self.name, self.root, self.value = call.name, Node(start), value
-        self.undrawn = 0  # expansions that were no part of the recursion
-        self._call, self._reader = call, Reader(start, {})
-        self._in_hand: Visit | None = None
-        self._events: list[Step] = []
-        self.ending = run_to_end(call, self._search, self._judge, self, seconds)
-        self.history = _without_peeks(list(self._events))
-        self.steps, self._events, self._in_hand = len(self.history), [], None
-        kept = {step.visit for step in self.history}
-        for number, step in enumerate(self.history):
-            step.visit.node.steps.append(number)
-            step.visit.frame = None
-            step.visit.visits = [visit for visit in step.visit.visits if visit in kept]
-        self._returned = [s.visit for s in self.history if s.returns and s.visit.value is not None]
-        self.convention = self._convention()
+
+class GameTree:
+    def __init__(self, start: Any, events: Sequence[Event], has_own_value: bool) -> None:
+        builder = _Builder(start, events)
+        self.root, self.undrawn = builder.root, builder.undrawn
+        self.moments = _without_peeks(builder.moments)
+        kept = {moment.visit for moment in self.moments}
+        for number, moment in enumerate(self.moments):
+            moment.visit.node.steps.append(number)
+            moment.visit.visits = [visit for visit in moment.visit.visits if visit in kept]
+        self.returned = [moment.visit for moment in self.moments if moment.returns]
+        self.has_windows = any(window_in(moment.variables) for moment in self.moments[:3])
+        self.has_utilities = getattr(start, "shows_utilities", False)  # it is a `game_tree`
+        _read_scores(self.returned)
+        self.convention = self._convention(has_own_value)
         self._prove_bounds()
 
-    def _judge(self, answer: Any) -> Result:
-        """A score alone will do here, since the tree shows the move."""
-        return choice_result(
-            (answer, None) if isinstance(answer, Real) else answer, self, self.name
-        )
+    def is_max(self, node: GameNode) -> bool | None:
+        """Whether it is MAX's turn. None if nothing says so."""
+        if self.convention in (Convention.MAX_FIRST, Convention.MIN_FIRST):
+            return node.turns % 2 == (self.convention is Convention.MIN_FIRST)
+        if self.has_utilities:
+            return node.state.is_max
+        return node.turns % 2 == 0 if self.convention else None
 
-    def _convention(self) -> Convention | None:
-        """The one that explains most of the numbers. None if none does, or two do equally well."""
-        votes = dict.fromkeys(Convention, 0)
-        inner = [visit for visit in self._returned[:5_000] if visit.visits]
-        for visit in inner:
-            below = [child.value for child in visit.visits if child.value is not None] or [inf]
-            votes[Convention.NEGAMAX] += visit.value == -min(below)
-            for each in (Convention.MAX_FIRST, Convention.MIN_FIRST):
-                votes[each] += visit.value == (max if each.is_max(visit.node.depth) else min)(below)
-        best = [each for each in votes if votes[each] == max(votes.values())]
-        if not max(votes.values()) or max(votes.values()) < len(inner) / 3:
+    def sign(self, node: GameNode) -> int:
+        """What turns a number at this node into MAX's point of view."""
+        return -1 if self.convention is Convention.NEGAMAX and not self.is_max(node) else 1
+
+    def _convention(self, has_own_value: bool) -> Convention | None:
+        """The one that explains every choice. None if none does, or two do equally well."""
+        choices = [v for v in self.returned if v.visits and not is_chance(v.node.state)]
+        choices = [v for v in choices if all(each.value is not None for each in [v, *v.visits])]
+        # A wrapper at the root may return its move, so it must agree with the calls below it.
+        is_wrapper = bool(choices) and _is_wrapper(choices[-1], self.returned)
+        below = choices[:-1] if is_wrapper else choices
+        possible = [each for each in Convention if all(_explains(each, v) for v in below)]
+        if is_wrapper and possible:
+            agreeing = [each for each in possible if _explains(each, choices[-1])]
+            if not agreeing:
+                choices.pop().value = None
+            possible = agreeing or possible
+        votes = {each: sum(v.value == _best(each, v) for v in choices) for each in possible}
+        best = [each for each in votes if 0 < votes[each] == max(votes.values())]
+        if not best or (len(best) > 1 and Convention.NEGAMAX in best and not has_own_value):
             return None
-        if Convention.NEGAMAX not in best or len(best) == 1 or self.value is own_value:
-            return best[0]
-        return None
+        is_min_first = self.has_utilities and not self.root.state.is_max
+        return best[-1] if is_min_first and Convention.NEGAMAX not in best else best[0]
 
     def _prove_bounds(self) -> None:
         """Minimax on intervals, where a child that was skipped could be worth anything."""
-        if not (convention := self.convention):
-            return
-        for visit in self._returned:
-            depth = visit.node.depth
+        for visit in self.returned if self.convention else ():
+            node = visit.node
             latest = {child.node: (child.low, child.high) for child in visit.visits}
-            if not latest:
-                visit.low = visit.high = visit.value * convention.sign(depth)
-                continue
-            lows, highs = zip(*(latest.get(child, (-inf, inf)) for child in visit.node.children))
-            best = max if convention.is_max(depth) else min
-            visit.low, visit.high = best(lows), best(highs)
+            lows, highs = zip(*[latest.get(c, (-inf, inf)) for c in node.children] or [(0, 0)])
+            if latest and not is_chance(node.state):
+                best = max if self.is_max(node) else min
+                visit.low, visit.high = best(lows), best(highs)
+            elif visit.value is not None and (not latest or lows == highs):
+                visit.low = visit.high = visit.value * self.sign(node)
 
     def bound(self, visit: Visit, sign: int = 1) -> Bound:
         """Of the number that a visit returned, times `sign`."""
         if not self.convention or visit.value is None:
             return Bound.EXACT
-        to_max = self.convention.sign(visit.node.depth)
+        to_max = self.sign(visit.node)
         for_max = visit.value * to_max
         if visit.low == visit.high and (visit.low == for_max or not self.has_windows):
             return Bound.EXACT
@@ -174,132 +168,201 @@ class GameTree(Meter):
             return Bound.AT_LEAST if to_max == sign else Bound.AT_MOST
         return Bound.EXACT
 
-    @property
-    def has_windows(self) -> bool:
-        return any(step.window for step in self.history[:3])
-
-    def window(self, node: Node, step: int) -> Window | None:
+    def window(self, node: GameNode, step: int) -> Window | None:
         """A node's alpha and beta, as they last stood up to a step."""
         latest = self.latest(node, step)
         if not (latest and latest.visit.visits):
             return None
         if not latest.returns:
             starts = [n for child in node.children for n in child.steps if n <= step]
-            if starts and self.history[max(starts)].visit.caller is latest.visit:
-                return self.history[max(starts)].callers_window
-        return latest.window
+            if starts and self.moments[max(starts)].visit.caller is latest.visit:
+                return self.moments[max(starts)].callers_window
+        return window_in(latest.variables)
 
-    def latest(self, node: Node, step: int) -> Step | None:
+    def latest(self, node: GameNode, step: int) -> Moment | None:
         """What last happened to a node, up to a step."""
         count = bisect_right(node.steps, step)
-        return self.history[node.steps[count - 1]] if count else None
+        return self.moments[node.steps[count - 1]] if count else None
 
-    def _search(self) -> Any:
-        def unwatched(function: Callable[[Any], Any], state: Any) -> Any:
-            sys.setprofile(None)  # the rules' own calls are many, and none is a visit
-            try:
-                return function(state)
-            finally:
-                sys.setprofile(self._hook)
+    def chosen_child(self, node: GameNode, step: int) -> GameNode | None:
+        """The first child whose value the node took. An average comes from no one child."""
+        latest = self.latest(node, step)
+        if not (self.convention and latest and latest.returns) or is_chance(node.state):
+            return None
+        turn = -1 if self.convention is Convention.NEGAMAX else 1
+        scored = (child for child in latest.visit.visits if child.value is not None)
+        return next((v.node for v in scored if turn * v.value == latest.visit.value), None)
 
-        def watched_value(state: Any) -> Any:
-            worth = unwatched(self.value, state)
-            if self._enter([state], None, None):
-                self._leave(worth)
-            return worth
 
-        sys.setprofile(self._hook)
-        try:
-            return self._call(self.start, lambda state: unwatched(self, state), watched_value)
-        finally:
-            sys.setprofile(None)
+def _best(convention: Convention, visit: Visit) -> float:
+    values = [child.value for child in visit.visits]
+    if convention is Convention.NEGAMAX:
+        return -min(values)
+    is_max = visit.node.turns % 2 == (convention is Convention.MIN_FIRST)
+    return max(values) if is_max else min(values)
 
-    def remember(self, state: Any, found: list[Any]) -> None:
-        if self._in_hand and self._in_hand.node.state == state:
-            self._in_hand.node.add_children(found)
+
+def _explains(convention: Convention, visit: Visit) -> bool:
+    """Some forms of alpha-beta return the alpha or beta that they were given, and not the best."""
+    given = window_in(visit.arguments) or [n for n in visit.arguments.values() if is_number(n)]
+    return visit.value == _best(convention, visit) or (len(given) > 1 and visit.value in given)
+
+
+def _is_wrapper(visit: Visit, visits: Sequence[Visit]) -> bool:
+    is_alone = all(other is visit or other.code is not visit.code for other in visits)
+    return visit.caller is None and is_alone and is_number(visit.answer)
+
+
+def _read_scores(visits: Sequence[Visit]) -> None:
+    """Give each visit the score in its answer, if that can be told.
+
+    In (2, 5) either number may be the move. The score's place is the one that has what `value`
+    said at every leaf, and a child's score everywhere else.
+    """
+    for visit in visits:
+        if visit.caller is None and visit.visits and is_number(visit.helpers_answer):
+            visit.value = visit.helpers_answer
+        elif is_number(visit.answer):
+            visit.value = visit.answer
+    several = [v for v in visits if isinstance(v.answer, tuple | list) and v.value is None]
+    several = [visit for visit in several if any(map(is_number, visit.answer))]
+    places = set(range(min((len(visit.answer) for visit in several), default=0)))
+    for visit in several:
+        places = {place for place in places if is_number(visit.answer[place])}
+    for visit in several if len(places) > 1 else ():
+        known = [child.value for child in visit.visits] if visit.visits else [visit.worth]
+        if all(map(is_number, known)):
+            places = {place for place in places if abs(visit.answer[place]) in map(abs, known)}
+    for visit in several if len(places) == 1 else ():
+        visit.value = visit.answer[min(places)]
+
+
+def _node_parameters(events: Sequence[Event]) -> dict[CodeType, str]:
+    """For each function, the parameter that it most often passed on, itself or through helpers.
+
+    Not just any that it once passed: where states are numbers, a depth of 2 is the state 2.
+    """
+    votes: dict[CodeType, Counter[str]] = defaultdict(Counter)
+    calls: list[Entered] = []
+    for event in events:
+        if isinstance(event, Entered):
+            calls.append(event)
+        elif isinstance(event, Returned):
+            calls.pop()
         else:
-            self.undrawn += 1
+            for call in reversed(calls):
+                names = [name for name, given in call.arguments.items() if given is event.state]
+                if not names:
+                    break
+                votes[call.code].update(names)
+    return {code: names.most_common(1)[0][0] for code, names in votes.items()}
 
-    def _hook(self, frame: FrameType, event: str, returned: Any) -> None:
-        if event == "call" and not is_plumbing(frame):
-            code = frame.f_code
-            # A lambda or a comprehension only passes a child on, perhaps turning the sign.
-            is_part = code.co_name.startswith("<") or code.co_flags & inspect.CO_GENERATOR
-            if not is_part:
-                names = code.co_varnames[: code.co_argcount]
-                self._enter([frame.f_locals[n] for n in names if n != "self"], code, frame)
-        elif event == "return" and self._in_hand and self._in_hand.frame is frame:
-            # This event also comes when an error passes through, and then nothing is returned.
-            instruction = dis.opname[frame.f_code.co_code[frame.f_lasti]]
-            self._leave(returned, failed=returned is None and "RETURN" not in instruction)
 
-    def _enter(self, arguments: list[Any], code: CodeType | None, frame: FrameType | None) -> bool:
-        if isinstance(self.start, Real) or any(isinstance(a, Real) for a in arguments[:1]):
-            arguments = arguments[:1]  # or a depth of 2 would be taken for the state 2
-        caller = self._in_hand
-        if not (node := self._visited(arguments, code)):
-            return False
-        self._in_hand = Visit(node, code, caller, frame)
-        if caller:
-            caller.visits.append(self._in_hand)
-        self._events.append(self._step(self._in_hand, returns=False))
-        return True
+class _Builder:
+    def __init__(self, start: Any, events: Sequence[Event]) -> None:
+        self.root = GameNode(start)
+        self.moments: list[Moment] = []
+        self.undrawn = 0  # expansions that were no part of the recursion
+        self._parameters = _node_parameters(events)
+        self._in_hand: Visit | None = None
+        self._calls: list[Visit | int] = []  # for a call that is no visit, the moments before it
+        self._beginnings: dict[Visit, Moment] = {}
+        self._helpers_variables: Variables = {}
+        for event in events:
+            if isinstance(event, Entered):
+                self._enter(event)
+            elif isinstance(event, Returned):
+                self._leave(event)
+            elif isinstance(event, Valued):
+                self._look(event)
+            elif self._in_hand and self._in_hand.node.state == event.state:
+                self._in_hand.node.add_children(event.children)
+                self._in_hand.has_expanded = True
+            else:
+                self.undrawn += 1
 
-    def _visited(self, arguments: list[Any], code: CodeType | None) -> Node | None:
+    def _enter(self, call: Entered) -> None:
+        if call.code in self._parameters:
+            states = [call.arguments[self._parameters[call.code]]]
+        else:  # it may be a leaf's function, which works out a score for itself
+            states = [v for n, v in call.arguments.items() if n != "self" and not is_number(v)]
+        numbers = {n: v for n, v in call.arguments.items() if isinstance(v, int | float)}
+        node = self._node_among(states, call.code)
+        if node:
+            self._calls.append(self._begin(node, call.code, numbers, call.callers_variables))
+            return
+        self._calls.append(len(self.moments))
+        if self._in_hand and not self._in_hand.visits and window_in(numbers):
+            # A wrapper has passed its position on, to the function that has alpha and beta.
+            self._beginnings[self._in_hand].variables = self._in_hand.arguments = numbers
+
+    def _begin(
+        self, node: GameNode, code: CodeType | None, arguments: Variables, callers: Variables
+    ) -> Visit:
+        visit = Visit(node, code, self._in_hand, arguments)
+        if self._in_hand:
+            self._in_hand.visits.append(visit)
+        self._in_hand = visit
+        self._beginnings[visit] = Moment(visit, False, arguments, window_in(callers))
+        self.moments.append(self._beginnings[visit])
+        return visit
+
+    def _leave(self, event: Returned) -> None:
+        call, in_hand = self._calls.pop(), self._in_hand
+        if isinstance(call, Visit):
+            self._end(call, event)
+        elif (
+            in_hand and call == 1 and len(in_hand.visits) > 1
+        ):  # a helper that tried the root's moves
+            in_hand.helpers_answer, self._helpers_variables = event.answer, event.variables
+
+    def _end(self, visit: Visit, event: Returned) -> None:
+        visit.answer, self._in_hand = event.answer, visit.caller
+        is_wrapper = visit.caller is None and not window_in(event.variables)
+        variables = self._helpers_variables | event.variables if is_wrapper else event.variables
+        if not event.failed:
+            callers_window = self._beginnings[visit].callers_window
+            self.moments.append(Moment(visit, True, variables, callers_window))
+
+    def _look(self, event: Valued) -> None:
+        if node := self._node_among([event.state], None):
+            visit = self._begin(node, None, {}, event.variables)
+            visit.worth = event.worth
+            self._end(visit, Returned(event.worth, event.variables, failed=False))
+        elif self._in_hand and self._in_hand.node.state is event.state:
+            self._in_hand.worth = event.worth
+
+    def _node_among(self, states: list[Any], code: CodeType | None) -> GameNode | None:
         caller = self._in_hand
         if caller is None:
-            return self.root if any(a is self.start for a in arguments) else None
-        for place, argument in enumerate(arguments):
-            if place and isinstance(argument, Real):
-                continue
-            if argument is caller.node.state:  # a helper at work on the same position
+            return self.root if any(state is self.root.state for state in states) else None
+        for state in states:
+            if state is caller.node.state and code is not caller.code:  # a helper at work on it
                 return None
-            alike = [n for n in caller.node.children if type(n.state) is type(argument)]
-            equal = [n for n in alike if n.state is argument]
-            if equal := equal or [n for n in alike if n.state == argument]:
+            alike = [node for node in caller.node.children if type(node.state) is type(state)]
+            same = [node for node in alike if node.state is state]
+            if equal := same or [node for node in alike if node.state == state]:
                 done = [visit.node for visit in caller.visits if visit.code is code]
                 return min(equal, key=done.count)  # twins take turns
         return None
 
-    def _leave(self, returned: Any, failed: bool = False) -> None:
-        assert self._in_hand
-        visit, self._in_hand = self._in_hand, self._in_hand.caller
-        parts = returned if isinstance(returned, tuple | list) else [returned]
-        visit.value = next((part for part in parts if isinstance(part, Real)), None)
-        if not failed:
-            self._events.append(self._step(visit, returns=True))
-        visit.frame = None
 
-    def _step(self, visit: Visit, returns: bool) -> Step:
-        own = visit.frame.f_locals if visit.frame else {}
-        callers = visit.caller.frame.f_locals if visit.caller and visit.caller.frame else {}
-        numbers = {n: v for n, v in (own or callers).items() if isinstance(v, int | float)}
-        notes = self._reader.note(numbers, visit.node.state)
-        return Step(visit, returns, notes, _window(own), _window(callers))
-
-
-def _window(variables: dict[str, Any]) -> Window | None:
-    for alpha, beta in _WINDOW_NAMES:
-        if isinstance(variables.get(alpha), Real) and isinstance(variables.get(beta), Real):
-            return variables[alpha], variables[beta]
-    return None
-
-
-def _without_peeks(events: list[Step]) -> list[Step]:
+def _without_peeks(moments: list[Moment]) -> list[Moment]:
     """Leave out calls that only peek at a child, to sort the moves or to ask if the game is over.
 
     The search proper is whichever functions go on to visit children. A leaf takes one step.
     """
-    searching = {step.visit.code for step in events if step.visit.visits}
-    searched = {step.visit.caller for step in events if step.visit.code in searching}
-    returned = {step.visit for step in events if step.returns}
+    searching = {moment.visit.code for moment in moments if moment.visit.visits}
+    searched = {moment.visit.caller for moment in moments if moment.visit.code in searching}
+    returned = {moment.visit for moment in moments if moment.returns}
 
-    def is_kept(step: Step) -> bool:
-        visit = step.visit
-        if not step.returns and not visit.visits and visit in returned:
+    def is_kept(moment: Moment) -> bool:
+        visit = moment.visit
+        if not moment.returns and not visit.visits and visit in returned:
             return False
         if visit.code in searching or visit.caller is None:
             return True
-        return visit.caller not in searched and type(visit.value) not in (bool, type(None))
+        parts = visit.answer if isinstance(visit.answer, tuple | list) else [visit.answer]
+        return visit.caller not in searched and any(map(is_number, parts))
 
-    return list(filter(is_kept, events))
+    return list(filter(is_kept, moments))

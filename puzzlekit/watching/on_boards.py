@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from puzzlekit.diagrams import text_width, tree_places
-from puzzlekit.draw import Box, Disc, Line, Point, Scene, Shape, Text
+from puzzlekit.diagrams import tree_places
+from puzzlekit.draw import Box, Disc, Line, Point, Scene, Shape, Text, text_width
 from puzzlekit.draw.palette import GREEN, GREY, INK, ORANGE, PURPLE, SERIES, WHITE, mix
 from puzzlekit.table.pictures import Show
-from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Thumbnails, card, label, packed
+from puzzlekit.watching import panels
+from puzzlekit.watching.frames import NO_STEP
+from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Captioned, Thumbnails, card, label
 from puzzlekit.watching.running import Yielded
+from puzzlekit.watching.steps import Run, Status
 from puzzlekit.watching.timeline import PathTimeline
-from puzzlekit.watching.trace import History, Status
-from puzzlekit.watching.variables import NO_STEP
 from puzzlekit.wording import counted
 
-FADE = "#ffffff99"
 COLOURS = {Status.NEW: GREEN, Status.CHEAPER: PURPLE, Status.ADDED_AGAIN: GREY}
 # A tree's nodes keep their places up to each of these steps. Then it is laid out afresh, smaller.
 STAGES = (8, 16, 26, 40)
@@ -23,10 +23,10 @@ _LEVEL = 23  # the least height of one level of a tree
 
 
 class BoardTimeline(PathTimeline):
-    def __init__(self, runs: Sequence[History], show: Show | None) -> None:
+    def __init__(self, runs: Sequence[Run], show: Show | None) -> None:
         super().__init__(runs, show)
         self._thumbnails.most = max(4, self._thumbnails.most * 2 // (len(runs) + 1))
-        self.poster_step = max(0, min(STAGES[1], *(run.steps for run in runs)) - 1)
+        self.poster_step = max(0, min(STAGES[1], *(run.last for run in runs)) - 1)
 
     def scene(self, step: int) -> Scene:
         shapes = self._alone(step) if len(self.runs) == 1 else self._side_by_side(step)
@@ -38,8 +38,8 @@ class BoardTimeline(PathTimeline):
         left, right = rest.columns(3, 2)
         notes, plot = right.rows(7, 3.6)
         shapes = self._heading(0, step, top) + self._plot.draw(step, plot)
-        shapes += self._variables(run, step, notes, "Its variables")
-        if step >= run.steps:
+        shapes += self._variables(run, step, notes)
+        if step >= run.last:
             return shapes + self._ending(run, left)
         boards, tree = left.rows(160, 216)
         return shapes + self._expansion(run, step, boards) + self._tree(0, step, tree)
@@ -51,7 +51,7 @@ class BoardTimeline(PathTimeline):
             run = self.runs[index]
             top, rest = column.rows(16, 314)
             shapes += self._heading(index, step, top)
-            if step >= run.steps:
+            if step >= run.last:
                 shapes += self._ending(run, rest)
                 continue
             if len(self.runs) == 2:
@@ -59,109 +59,96 @@ class BoardTimeline(PathTimeline):
                 tree, notes = below.columns(1, 1)
             else:
                 boards, notes, tree = rest.rows(80, 90, 128)
-            shapes += self._expansion(run, step, boards) + self._variables(run, step, notes)
+            shapes += self._expansion(run, step, boards)
+            shapes += self._variables(run, step, notes, has_title=False)
             shapes += self._tree(index, step, tree)
         return shapes
 
-    def _expansion(self, run: History, step: int, area: Area) -> list[Shape]:
-        """The board being expanded, and its children."""
-        roomy, thumbnails = area.height > 150, self._thumbnails
-        share = min(0.34, max(0.2, area.height * thumbnails.aspect / area.width))
-        left, right = area.columns(share, 1 - share)
-        title = "Back at" if step in run.run.repeats else "Expanding"
-        shapes, inner = card(left, title if roomy else "")
-        shapes += thumbnails.draw(run.run.state(step), inner.inset(2), ORANGE)
-        children = run.children(step)
-        frame, inner = card(right, f"Its {counted(len(children), 'neighbour')}" if roomy else "")
-        shapes += frame
-        most = min(thumbnails.most, int(inner.width // 56) * (2 if roomy else 1))
-        places = packed(min(len(children), most), inner, thumbnails.aspect, 16, 56)
-        if len(children) > most:
-            children.sort(key=lambda child: child.status is Status.SEEN)
-            shapes.append(Text(*places.pop().middle, f"+{len(children) - most + 1}", 16, GREY))
-        for child, place in zip(children, places):
-            colour = COLOURS.get(child.status)
-            shapes += thumbnails.draw(run.graph.states[child.number], place, colour)
-            words = child.status.value
-            if place.width < 84:
-                words = {Status.SEEN: "seen", Status.ADDED_AGAIN: "again"}.get(child.status, words)
-            x, y = place.middle[0], place.bottom + 10
-            if colour:
-                shapes.append(Text(x, y, words, 13, mix(colour, INK, 0.3), bold=True))
-            else:
-                shapes += [Box(*place, FADE), Text(x, y, words, 13, GREY)]
-        return shapes
+    def _expansion(self, run: Run, number: int, area: Area) -> list[Shape]:
+        step = run.steps[number]
+        children = [
+            Captioned(state, status.value, COLOURS.get(status), status is Status.SEEN)
+            for state, status, *_ in step.children
+        ]
+        title = "Expanding" if step.repeats is None else "Back at"
+        return panels.expansion(area, title, step.state, children, self._thumbnails)
 
     def _tree(self, index: int, step: int, area: Area) -> list[Shape]:
         """The tree while it is small enough to read, and after that just the way here."""
         run, roomy = self.runs[index], area.width > 500
-        if not run.line_to(step):
+        if run.steps[step].depth is None:
             shapes, inner = card(area)
             words = "The way here cannot be told."
             return [*shapes, label(inner.x + 4, inner.middle[1], words, inner.width, 15, GREY)]
-        if step - run.round_start(step) >= STAGES[-1]:
+        if step - run.steps[step].round_start >= STAGES[-1]:
             shapes, inner = card(area, "The way here from the start" if roomy else "The way here")
             return shapes + self._thumbnails.path(run.way_to(step), inner, 64 if roomy else 36)
         title = "This round's tree" if len(run.round_starts) > 1 else "The search tree"
         shapes, inner = card(area, f"{title}: ● expanded, ○ not expanded" if roomy else "")
         return shapes + SearchTree(run, step, self._thumbnails).draw(inner, SERIES[index])
 
-    def _ending(self, run: History, area: Area) -> list[Shape]:
+    def _ending(self, run: Run, area: Area) -> list[Shape]:
         path, answer = run.ending.result.path, run.ending.answer
         if path:
             title = f"The path: {counted(len(path) - 1, 'move')}"
+        elif run.ending.states:
+            title, path = "What it returned", list(run.ending.states)
         elif isinstance(answer, list | tuple) and answer and not isinstance(answer, Yielded):
             title, path = "What it returned", list(answer)
-        elif run.steps and run.line_to(run.steps - 1):
-            title, path = "The way to the last state expanded", run.way_to(run.steps - 1)
+        elif run.last and run.way_to(run.last - 1):
+            title, path = "The way to the last state expanded", run.way_to(run.last - 1)
         else:
-            title, path = "The start", [run.run.start]
+            title, path = "The start", [run.start]
         shapes, inner = card(area, title)
         return shapes + self._thumbnails.path(path, inner, 56)
 
 
-class Node(NamedTuple):
-    parent: int  # the step that generated it
-    number: int  # of its state
+class Twig(NamedTuple):
+    """A node of the search tree."""
+
+    parent: int | None  # the step that generated it
+    state: Any
     turn: int = 0  # how often this step's child was expanded before
 
 
 class SearchTree:
     """One round's tree at a step, root on top. Of a deep one, only the levels near the end."""
 
-    def __init__(self, run: History, step: int, thumbnails: Thumbnails) -> None:
+    def __init__(self, run: Run, step: int, thumbnails: Thumbnails) -> None:
         self._run, self._step, self._thumbnails = run, step, thumbnails
-        self._first = first = run.round_start(step)
+        first = run.steps[step].round_start
         stage = next(stage for stage in STAGES if step - first < stage)
-        self._added: dict[Node, int] = {}  # the step from which each is shown
-        self._expanded: dict[Node, int] = {}
-        self._nodes: dict[int, Node] = {}  # by step
-        for each in range(first, min(run.steps, first + stage)):
-            if run.round_start(each) == first:
+        self._added: dict[Twig, int] = {}  # the step from which each is shown
+        self._expanded: dict[Twig, int] = {}
+        self._nodes: dict[int | None, Twig] = {}  # by step
+        for each in range(first, min(run.last, first + stage)):
+            if run.steps[each].round_start == first:
                 self._add(each)
-        self._below: dict[int | None, list[Node]] = defaultdict(list)
+        self._below: dict[int | None, list[Twig]] = defaultdict(list)
         for node in self._added:
             self._below[node.parent].append(node)
 
-    def _add(self, step: int) -> None:
-        run = self._run
-        if step in run.run.repeats:
-            self._nodes[step] = self._nodes[run.run.repeats[step]]
+    def _add(self, number: int) -> None:
+        step = self._run.steps[number]
+        if step.repeats is not None:
+            self._nodes[number] = self._nodes[step.repeats]
             return
-        node = Node(run.parents[step], run.graph.expanded[step])
+        node = Twig(step.parent, step.state)
         while node in self._expanded:
             node = node._replace(turn=node.turn + 1)
-        self._added.setdefault(node, step)
-        self._expanded[node], self._nodes[step] = step, node
-        for child in run.children(step):
+        self._added.setdefault(node, number)
+        self._expanded[node], self._nodes[number] = number, node
+        for child in step.children:
             if child.status is not Status.SEEN:
-                self._added.setdefault(Node(step, child.number), step)
+                self._added.setdefault(Twig(number, child.state), number)
 
-    def _children(self, node: Node) -> list[Node]:
-        return self._below[self._expanded.get(node)]
+    def _children(self, node: Twig) -> list[Twig]:
+        return self._below[self._expanded[node]] if node in self._expanded else []
 
     def draw(self, area: Area, colour: str) -> list[Shape]:
-        line = [self._nodes[step] for step in self._run.line_to(self._step)]
+        line = [self._nodes[self._step]]
+        while line[0].parent in self._nodes:
+            line.insert(0, self._nodes[line[0].parent])
         levels = int(area.height // _LEVEL)
         places = tree_places(self._below[NO_STEP], self._children)
         shown = [node for node in places if self._added[node] <= self._step]
@@ -190,14 +177,14 @@ class SearchTree:
             shapes.append(Text(left, (y + to_y) / 2, words, 13, GREY, "left"))
         return shapes + self._marks({node: points[node] for node in shown}, points, gap, colour)
 
-    def _near(self, line: list[Node], levels: int) -> tuple[dict[Node, Point], int]:
+    def _near(self, line: list[Twig], levels: int) -> tuple[dict[Twig, Point], int]:
         """The root, and the last levels above the node in hand. Also how many lie between."""
         hidden = max(0, len(line) + 2 - levels) if len(line) >= levels else 0
         top = line[hidden + 1] if hidden else line[0]
         drop = 2 if hidden else 0
         depths = {top: drop}
 
-        def children(node: Node) -> list[Node]:
+        def children(node: Twig) -> list[Twig]:
             below = [child for child in self._children(node) if self._added[child] <= self._step]
             depths.update(dict.fromkeys(below, depths[node] + 1))
             return below if depths[node] + 1 < levels else []
@@ -207,18 +194,18 @@ class SearchTree:
         return places, hidden
 
     def _marks(
-        self, shown: dict[Node, Point], points: dict[Node, Point], gap: float, colour: str
+        self, shown: dict[Twig, Point], points: dict[Twig, Point], gap: float, colour: str
     ) -> list[Shape]:
         """Each node has its state's name if all the names fit, and else its step's number."""
         pairs = [(a, b) for a in points.values() for b in points.values() if a[1] == b[1]]
         room = min((b[0] - a[0] for a, b in pairs if a[0] < b[0]), default=150)
         radius = max(2.5, min(12, gap * 0.44, room * 0.48))
-        names = {n: self._thumbnails.name(self._run.graph.states[n.number]) for n in shown}
+        names = {n: self._thumbnails.name(n.state) for n in shown}
         size = min(14, radius * 1.25)
         is_named = radius >= 8 and all(n and text_width(n, size) + 6 < room for n in names.values())
         shapes: list[Shape] = []
         for node, (x, y) in shown.items():
-            step = self._expanded.get(node, self._run.steps)
+            step = self._expanded.get(node, self._run.last)
             fill, outline, ink = colour, colour, WHITE
             if node == self._nodes[self._step]:
                 fill, outline, ink = ORANGE, INK, INK

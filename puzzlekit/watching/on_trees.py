@@ -7,41 +7,56 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
+from typing import Any
 
-from puzzlekit.diagrams import text_width, tree_places
+from puzzlekit.diagrams import tree_places
 from puzzlekit.diagrams.drawing import NOTE_COLOUR
-from puzzlekit.draw import Box, Disc, Line, Point, Scene, Shape, Squares, Text
+from puzzlekit.diagrams.trees import level_labels, player_mark, probability_label
+from puzzlekit.draw import Box, Line, Point, Scene, Shape, Squares, Text, text_width
 from puzzlekit.draw.palette import BLUE, GREY, INK, ORANGE, SERIES, SKY, WHITE, mix
 from puzzlekit.limits import Budget, supervise
-from puzzlekit.search.two_players import own_value
+from puzzlekit.search.two_players import is_chance, own_value
 from puzzlekit.state import State
-from puzzlekit.table.pictures import Show
+from puzzlekit.table.pictures import Show, view_of
 from puzzlekit.watching import panels
-from puzzlekit.watching.game_tree import Bound, Convention, GameTree, Node, Step, Visit
-from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Key, card, key, label
+from puzzlekit.watching.by_value import ValueRun
+from puzzlekit.watching.copies import is_number
+from puzzlekit.watching.explain import asked
+from puzzlekit.watching.game_tree import Bound, Convention, GameNode, Moment, Visit
+from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Legend, card, label, legend
 from puzzlekit.watching.running import STALL_SECONDS
+from puzzlekit.watching.steps import written
 from puzzlekit.watching.timeline import Timeline
-from puzzlekit.watching.trace import Row, Trace
-from puzzlekit.watching.variables import read, written
+from puzzlekit.watching.trace import Trace, TraceRow
 from puzzlekit.wording import counted, shortened
 
-MAX_LEAVES, MAX_LEVELS = 260, 9
+MAX_LEAVES, MAX_LEVELS = 260, 10
 SPECK = 2.4  # the side of a node that has no room for a shape of its own
 DONE, SKIPPED = mix(SKY, WHITE, 0.55), "#c4c9d0"
 UNDER_WAY = mix(ORANGE, WHITE, 0.7)
 _PART_NOTICE = "Too large to draw whole:", "this is one line of play."
+Points = dict[GameNode, Point]
 
 
-class TreeTimeline(Timeline[GameTree]):
+class TreeTimeline(Timeline[ValueRun]):
     jump = "Next branch"
 
-    def __init__(self, runs: Sequence[GameTree], show: Show | None) -> None:
-        super().__init__(runs, runs[0].start, show)
-        self._pictures = {run: TreePicture(run) for run in runs}
+    def __init__(self, runs: Sequence[ValueRun], show: Show | None) -> None:
+        super().__init__(runs, show)
+        _require_same_signs(runs)
+        self._warnings = {run: _wrong_sign(run) for run in runs}
+        self._pictures = {run: TreePicture(run, not self._warnings[run]) for run in runs}
+
+    def faults(self) -> str:
+        return "\n".join(filter(None, [super().faults(), *self._warnings.values()]))
+
+    def setting(self) -> str:
+        start = self.runs[0].start
+        return view_of(start).read_out(start) if self.runs[0].tree.has_utilities else ""
 
     def scene(self, step: int) -> Scene:
         rest, under = PAGE.rows(388, 18)
-        shapes = key(under, self._key())
+        shapes = legend(under, self._legend())
         for index, row in enumerate(rest.rows(*[1] * len(self.runs))):
             side, tree = row.columns(1, 4.4)
             picture = self._pictures[self.runs[index]]
@@ -51,7 +66,7 @@ class TreeTimeline(Timeline[GameTree]):
                 shapes.append(Text(inner.right, inner.y + 6 + 15 * line, words, 13, INK, "right"))
         return Scene(WIDTH, HEIGHT, shapes)
 
-    def _key(self) -> Key:
+    def _legend(self) -> Legend:
         meanings = {picture.point_of_view for picture in self._pictures.values()}
         meaning = meanings.pop() if len(meanings) == 1 else "as returned"
         return [
@@ -59,23 +74,24 @@ class TreeTimeline(Timeline[GameTree]):
             ([Text(11, 0, "≤3", 15, bold=True)], 23, "at most 3"),
             ([Text(11, 0, "≥3", 15, bold=True)], 23, "at least 3"),
             ([Line([(0, 0), (16, 0)], BLUE, 3.5)], 16, "where it came from"),
-            (_mark(False, 8, 0, 8, (SKIPPED, None), "×"), 16, "skipped"),
+            (_mark("MIN", (8, 0), 8, (SKIPPED, None), "×"), 16, "skipped"),
         ]
 
     def _side(self, index: int, step: int, area: Area) -> list[Shape]:
         """The function's name, the position in hand, and the numbers in its call."""
         run, colour = self.runs[index], SERIES[index]
+        moments = run.tree.moments
         shapes: list[Shape] = [label(area.x, area.y + 11, run.name, area.width, 19, colour, True)]
-        if step < run.steps:
-            state, notes = run.history[step].visit.node.state, read(run.history[step].notes)
+        if step < run.last:
+            state, notes = moments[step].visit.node.state, moments[step].variables
             if self._pictures[run].is_turned:  # its own numbers have the other sign at MIN's nodes
                 notes = {}
         else:
-            visited = {step.visit.node for step in run.history}
-            leaves = {step.visit.node for step in run.history if not step.visit.visits}
+            visited = {moment.visit.node for moment in moments}
+            leaves = {moment.visit.node for moment in moments if not moment.visit.visits}
             state, notes = run.start, {"visited": len(visited), "leaves": len(leaves)}
             if run.ending.result.score is not None:
-                notes = {"score": run.ending.result.score, **notes}
+                notes = {"returned": run.ending.result.score, **notes}
         height = min(area.width / self._thumbnails.aspect, area.height - 26 - 4 * panels.LINE)
         if height > 50:
             board = Area(area.x, area.y + 26, area.width, height).inset(2)
@@ -84,130 +100,209 @@ class TreeTimeline(Timeline[GameTree]):
         values = {name: written(note) for name, note in notes.items()}
         return shapes + panels.variables(values, below, self._thumbnails)
 
-    def _landmarks(self, run: GameTree) -> Sequence[int]:
-        return sorted(
-            n for child in run.root.children for n in child.steps if run.history[n].returns
-        )
+    def _landmarks(self, run: ValueRun) -> Sequence[int]:
+        steps = (step for child in run.tree.root.children for step in child.steps)
+        return sorted(step for step in steps if run.tree.moments[step].returns)
 
-    def _doing(self, run: GameTree, step: int) -> str:
-        visit, returns, *_ = run.history[step]
-        node, picture = visit.node, self._pictures[run]
-        place = f"A position {counted(node.depth, 'move')} ahead" if node.depth else "The start"
-        if getattr(node.state, "shows_utilities", False):
-            place = node.state.name
-        window = picture.window(node, step)
-        end = f" ({', '.join(window)})." if window else "."
-        if not returns:
-            return f"{place} has {counted(len(node.children), 'move')} to try{end}"
-        value = "returns no number"
+    def _doing(self, run: ValueRun, step: int) -> str:
+        visit, picture = run.tree.moments[step].visit, self._pictures[run]
+        node, window = visit.node, picture.window(visit.node, step)
+        place, end = picture.described(node), f" ({', '.join(window)})." if window else "."
+        noun = "outcome" if is_chance(node.state) else "move"
+        if not run.tree.moments[step].returns:
+            return f"{place} has {counted(len(node.children), noun)} to try{end}"
+        value = f"returns {shortened(repr(visit.answer), 30)}"
         if visit.value is not None:
             bound, number = picture.value(visit)
             value = f"{'is worth' if picture.is_turned else 'scores'} {bound.words}{number}"
-        skipped = sum(not run.latest(child, step) for child in node.children)
+        skipped = [child for child in node.children if not run.tree.latest(child, step)]
         if not visit.visits:
             return f"{place} {value}. It is a leaf, with nothing searched below it."
-        if skipped:
-            return f"{place} {value}, and skips {counted(skipped, 'move')}{end}"
-        return f"{place} {value}, having tried every move{end}"
+        if not skipped:
+            return f"{place} {value}, having tried every {noun}{end}"
+        names = [picture.name(child) for child in skipped]
+        listed = f": {shortened(', '.join(names), 80)}" if all(names) else ""
+        return f"{place} {value}, and skips {counted(len(skipped), noun)}{listed}{end}"
 
-    def _outcome(self, run: GameTree) -> str:
+    def _outcome(self, run: ValueRun) -> str:
         result = run.ending.result
         move = "" if result.move is None else f" and the move {shortened(str(result.move), 30)}"
-        found = run.ending.remark or f"returned the score {written(result.score)}{move}"
+        is_for_min = self._pictures[run].sign(run.tree.root) < 0
+        score = f"{written(result.score)}{', for MIN,' if is_for_min else ''}"
+        found = run.ending.remark or f"returned the score {score}{move}".rstrip(",")
         sentence = f"It {found}, after expanding {counted(result.expanded, 'state')}."
-        if run.undrawn:
-            sentence += f" Only recursive calls are drawn, which leaves out {run.undrawn:,}."
-        leaves = (step.visit for step in run.history if not step.visit.visits)
-        is_turned = run.value is own_value and any(
-            leaf.node.depth % 2 and leaf.value and leaf.value == own_value(leaf.node.state)
-            for leaf in leaves
-        )
-        if is_turned and run.convention in (Convention.MAX_FIRST, Convention.MIN_FIRST):
-            sentence += (
-                " Take care: it takes a max and a min, but a state's own value() is for the side "
-                "to move, so MIN's leaves have the wrong sign. Pass a value= that is always MAX's."
-            )
+        if run.tree.undrawn:
+            sentence += f" Only recursive calls are drawn, which leaves out {run.tree.undrawn:,}."
         return sentence
 
     def trace(self, index: int) -> Trace:
         """A row for each call that tries moves, in the order in which they begin."""
         run = self.runs[index]
-        ends = {step.visit: number for number, step in enumerate(run.history) if step.returns}
-        visits = [step.visit for step in run.history if step.visit.visits and not step.returns]
+        moments = run.tree.moments
+        ends = {moment.visit: step for step, moment in enumerate(moments) if moment.returns}
+        visits = [moment.visit for moment in moments if moment.visit.visits and not moment.returns]
 
-        def row(number: int) -> Row:
+        def row(number: int) -> TraceRow:
             visit = visits[number]
             parent = visit.node.parent.state if visit.node.parent else None
             remark = self._doing(run, ends[visit]) if visit in ends else ""
-            return Row(visit.node.state, visit.node.depth, parent=parent, remark=remark)
+            return TraceRow(visit.node.state, visit.node.depth, parent=parent, remark=remark)
 
-        return Trace(len(visits), row, run.ending.fault or self._sentence(run, run.steps), True)
+        ending = run.ending.fault or f"{self._sentence(run, run.last)} {self._warnings[run]}"
+        return Trace(len(visits), row, ending.strip(), True)
+
+
+def _scored_leaves(run: ValueRun) -> list[Visit]:
+    leaves = (visit for visit in run.tree.returned if visit.value and not visit.visits)
+    return list(leaves) if run.tree.convention else []
+
+
+def _require_same_signs(runs: Sequence[ValueRun]) -> None:
+    """One `value` cannot be right both for negamax and for a max and a min."""
+    for_max: dict[tuple[Any, int], float] = {}
+    for run in runs if len({run.tree.convention for run in runs}) > 1 else ():
+        for leaf in _scored_leaves(run):
+            worth = leaf.value * run.tree.sign(leaf.node)
+            if for_max.setdefault((leaf.node.state, leaf.node.depth), worth) == -worth:
+                raise ValueError(
+                    "These searches read a leaf with different signs: negamax wants its worth to "
+                    "the side to move, and a max and a min want its worth to MAX. Give one its "
+                    "own, as in functools.partial(mine, value=lambda node: node.utility)."
+                )
+
+
+def _wrong_sign(run: ValueRun) -> str:
+    """A warning, where the leaves are known to be read from the wrong side's point of view."""
+    tree, leaves = run.tree, _scored_leaves(run)
+    if tree.has_utilities:
+        is_wrong = any(v.value * tree.sign(v.node) == -(v.node.state.utility or 0) for v in leaves)
+    else:
+        mins = [v for v in leaves if v.value == v.worth and not tree.is_max(v.node)]
+        is_wrong = bool(mins) and run.value is own_value and tree.sign(mins[0].node) > 0
+    if not is_wrong:
+        return ""
+    if tree.convention is Convention.NEGAMAX:
+        advice = "is negamax, which needs a value= that is for the side to move"
+    else:
+        advice = "takes a max and a min, which needs a value= that is always MAX's"
+    return f"Some leaves have the wrong sign. {run.name} {advice}."
 
 
 class TreePicture:
-    def __init__(self, run: GameTree) -> None:
-        self._run = run
+    def __init__(self, run: ValueRun, has_right_signs: bool) -> None:
+        self._run, self._tree = run, run.tree
         # Growing the skipped branches calls the rules again, which may be the learner's.
         self.is_whole = bool(supervise(self._fits, Budget(seconds=STALL_SECONDS)).value)
-        self._whole = tree_places([run.root], _in_order) if self.is_whole else None
-        self._moves = _move_names(run.root)
-        is_negamax = run.convention is Convention.NEGAMAX
-        self.is_turned = is_negamax and getattr(run.start, "shows_utilities", False)
+        self._whole = tree_places([run.tree.root], _drawn_children) if self.is_whole else None
+        self._moves: dict[GameNode, dict[Any, Any]] = {}  # the move to each child
+        is_negamax = run.tree.convention is Convention.NEGAMAX
+        self.is_turned = is_negamax and run.tree.has_utilities and has_right_signs
 
     @property
     def point_of_view(self) -> str:
-        if self._run.convention is Convention.NEGAMAX and not self.is_turned:
+        if self._tree.convention is Convention.NEGAMAX and not self.is_turned:
             return "for the side to move"
-        return "for MAX" if self._run.convention else "as returned"
+        return "for MAX" if self._tree.convention else "as returned"
 
-    def sign(self, node: Node) -> int:
+    def sign(self, node: GameNode) -> int:
         """On a tree of utilities, negamax's numbers are turned to be MAX's, as in a textbook."""
-        return -1 if self.is_turned and node.depth % 2 else 1
+        return self._tree.sign(node) if self.is_turned else 1
 
     def value(self, visit: Visit) -> tuple[Bound, str]:
         sign = self.sign(visit.node)
-        return self._run.bound(visit, sign), written(sign * visit.value)
+        return self._tree.bound(visit, sign), written(sign * visit.value)
 
-    def window(self, node: Node, step: int) -> tuple[str, str] | None:
-        if not (window := self._run.window(node, step)):
+    def window(self, node: GameNode, step: int) -> tuple[str, str] | None:
+        if not (window := self._tree.window(node, step)):
             return None
         alpha, beta = window if self.sign(node) > 0 else (-window[1], -window[0])
         return f"α={written(alpha)}", f"β={written(beta)}"
 
-    def _text(self, latest: Step | None) -> str:
-        if not (latest and latest.returns and latest.visit.value is not None):
+    def name(self, node: GameNode) -> str:
+        """A node's own name, or else that of the move to it. Empty if it has no short one."""
+        state, parent = node.state, node.parent
+        if self._tree.has_utilities:
+            return shortened(state.name, 16)
+        if parent and isinstance(parent.state, State):
+            if parent not in self._moves:
+                moves = parent.state.moves()
+                self._moves[parent] = {parent.state.after(move): move for move in moves}
+            return shortened(str(self._moves[parent].get(state, "")), 16)
+        return state if isinstance(state, str) and len(state) <= 8 and state.isalnum() else ""
+
+    def described(self, node: GameNode) -> str:
+        name = self.name(node)
+        if name and (self._tree.has_utilities or not isinstance(node.state, State)):
+            return name
+        if name:
+            return f"The position after {', '.join(map(self.name, node.line()[1:][-MAX_LEVELS:]))}"
+        return f"A position {counted(node.depth, 'move')} ahead" if node.depth else "The start"
+
+    def _player(self, node: GameNode) -> str:
+        if is_chance(node.state):
+            return "chance"
+        return {True: "MAX", False: "MIN", None: ""}[self._tree.is_max(node)]
+
+    def _text(self, latest: Moment | None) -> str:
+        if not (latest and latest.returns):
             return ""
-        bound, number = self.value(latest.visit)
-        return bound.symbol + number
+        if latest.visit.value is not None:
+            bound, number = self.value(latest.visit)
+            return bound.symbol + number
+        parts = latest.visit.answer if isinstance(latest.visit.answer, tuple | list) else ()
+        return ",".join(written(part) for part in parts if is_number(part))  # as they came
 
     def draw(self, step: int, area: Area) -> list[Shape]:
-        places = self._whole or self._line_in_hand(step)
-        margin, area = area.x, Area(area.x + 40, area.y, area.width - 40, area.height)
+        places, tree = self._whole or self._line_in_hand(step), self._tree
+        margin, beside = area.x, 36 if tree.has_windows else 0
+        area = Area(area.x + 52, area.y, area.width - 52 - beside, area.height - 8)
         top, deepest = (f(depth for _, depth in places.values()) for f in (min, max))
         gap = min(110, (area.height - 14) / (deepest - top + 0.75))
         points = {
             node: (area.x + share * area.width, area.y + 2 + (depth - top + 0.375) * gap)
             for node, (share, depth) in places.items()
         }
-        radii = _radii(points, min(21, gap * 0.36))
-        run = self._run
+        spaces = _spaces(points)
+        radii = {depth: min(21, gap * 0.36, space * 0.46) for depth, space in spaces.items()}
         shown = {
             node: point
             for node, point in points.items()
-            if not node.parent or run.latest(node.parent, step) or self._is_skipped(node, step)
+            if not node.parent or tree.latest(node.parent, step) or self._is_skipped(node, step)
         }
-        shapes = self._edges(step, shown, radii) + self._marks(step, shown, radii)
-        levels = {node.depth: y for node, (_, y) in points.items() if _in_order(node)}
-        for depth, y in levels.items() if run.convention else ():
-            player = "MAX" if self._is_max(depth) else "MIN"
-            shapes.append(Text(margin, y, player, 14, GREY, "left", bold=True))
-        return shapes + self._windows(step, shown, radii, area.right)
+        players = defaultdict(set)
+        for node, (_, y) in points.items():
+            if _drawn_children(node):
+                players[y].add(self._player(node))
+        shapes = self._edges(step, shown, radii) + level_labels(margin, players)
+        shapes += self._marks(step, shown, radii) + self._names(step, shown, radii, spaces)
+        return shapes + self._windows(step, shown, radii, area.right + beside)
 
-    def _is_max(self, depth: int) -> bool:
-        return (self._run.convention or Convention.MAX_FIRST).is_max(depth)
+    def _in_hand(self, step: int) -> GameNode | None:
+        return self._tree.moments[step].visit.node if step < len(self._tree.moments) else None
+
+    def _names(
+        self, step: int, points: Points, radii: dict[int, float], spaces: dict[int, float]
+    ) -> list[Shape]:
+        """Under a leaf, and to the left of any other node: if there is room, or it is in hand."""
+        shapes: list[Shape] = []
+        now = self._in_hand(step)
+        for node, (x, y) in points.items():
+            radius, space = max(radii[node.depth], 13 if node is now else 0), spaces[node.depth]
+            if not (node is now or space >= 18) or not (name := self.name(node)):
+                continue
+            name = f"→{name}" if name.isdigit() else name  # or it would pass for a score
+            width = text_width(name, 13)
+            if self.is_whole and not _drawn_children(node):
+                if width + 2 <= space or node is now:
+                    shapes.append(Text(x, y + radius + 10, name, 13, GREY))
+            elif width + 2 * radius + 6 <= space or node is now:
+                right = x - radius * (1.25 if is_chance(node.state) else 1) - 3
+                shapes.append(Box(right - width - 1, y - 7, width + 2, 14, "#ffffffd9", radius=3))
+                shapes.append(Text(right, y, name, 13, INK, "right"))
+        return shapes
 
     def _windows(
-        self, step: int, points: dict[Node, Point], radii: dict[int, float], edge: float
+        self, step: int, points: Points, radii: dict[int, float], edge: float
     ) -> list[Shape]:
         """Alpha and beta beside each node that has them, if there is room or it is under way."""
         shapes: list[Shape] = []
@@ -216,138 +311,122 @@ class TreePicture:
                 continue
             left, width = x + radii[node.depth] + 3, max(text_width(text, 13) for text in window)
             beside = [other for other, level in points.values() if level == y and other > x]
-            has_room = left + width < min(beside, default=edge + 26) - radii[node.depth] - 14
-            latest = self._run.latest(node, step)
-            if (has_room and self.is_whole) or (latest and not latest.returns):
+            has_room = left + width < min(beside, default=inf) - radii[node.depth] - 14
+            latest = self._tree.latest(node, step)
+            now = self._in_hand(step)
+            is_under_way = latest and not latest.returns and radii[node.depth] >= 9
+            if (has_room and self.is_whole) or is_under_way or (now and node in now.line()[-2:]):
                 left = min(left, edge + 4 - width)
                 shapes.append(Box(left - 1, y - 15, width + 2, 30, "#ffffffd9", radius=3))
                 for text, drop in zip(window, (-7, 7)):
                     shapes.append(Text(left, y + drop, text, 13, NOTE_COLOUR, "left"))
         return shapes
 
-    def _edges(self, step: int, points: dict[Node, Point], radii: dict[int, float]) -> list[Shape]:
+    def _edges(self, step: int, points: Points, radii: dict[int, float]) -> list[Shape]:
         """Like edges from one node make one line, out and back, as that is quicker to paint."""
-        best = {node: self._best_child(node, step) for node in points if node.children}
-        fans: dict[tuple[Node, str, float], list[Point]] = defaultdict(list)
+        best = {node: self._tree.chosen_child(node, step) for node in points if node.children}
+        fans: dict[tuple[GameNode, str, float], list[Point]] = defaultdict(list)
+        labels: list[Shape] = []
         for node, (x, y) in points.items():
-            if node.parent and node.parent in points:
-                style = self._edge(node, step, best[node.parent] is node, radii[node.depth] < 4)
-                above_x, above_y = points[node.parent]
-                ends = (above_x, above_y + radii[node.depth - 1]), (x, y - radii[node.depth])
-                fans[node.parent, *style] += ends
-        return [Line(fans[fan], *fan[1:]) for fan in sorted(fans, key=lambda fan: fan[2])]
+            if (parent := node.parent) and parent in points:
+                style = self._edge(node, step, best[parent] is node, radii[node.depth] < 4)
+                above_x, above_y = points[parent]
+                ends = (above_x, above_y + radii[parent.depth]), (x, y - radii[node.depth])
+                fans[parent, *style] += ends
+                if is_chance(parent.state) and radii[node.depth] >= 9:
+                    probability = asked(parent.state.probability, node.state)
+                    labels += [] if probability is None else probability_label(*ends, probability)
+        lines = [Line(fans[fan], *fan[1:]) for fan in sorted(fans, key=lambda fan: fan[2])]
+        return [*lines, *labels]
 
-    def _marks(self, step: int, points: dict[Node, Point], radii: dict[int, float]) -> list[Shape]:
-        now = self._run.history[step].visit.node if step < self._run.steps else None
+    def _marks(self, step: int, points: Points, radii: dict[int, float]) -> list[Shape]:
+        now = self._in_hand(step)
         specks: dict[str, list[Point]] = defaultdict(list)
         marks: list[Shape] = []
         # Left to right, so that values below can take turns, but the node in hand goes on top.
         in_order = sorted(points, key=lambda node: (node is now, node.depth, points[node]))
         for number, node in enumerate(in_order):
-            (x, y), latest = points[node], self._run.latest(node, step)
+            (x, y), latest = points[node], self._tree.latest(node, step)
             radius = max(radii[node.depth], 13 if node is now else 0)
             if radius < 4:
                 specks[BLUE if latest else SKIPPED].append((x - SPECK / 2, y - radius))
                 continue
             skipped = self._is_skipped(node, step)
             text, paint = self._text(latest), _paint(latest, skipped, node is now)
-            marks += _mark(self._is_max(node.depth), x, y, radius, paint, "×" if skipped else text)
-            if node in self._moves and len(self._moves) <= 12 and radius >= 9:
-                marks.append(Text(x - radius - 3, y, self._moves[node], 13, INK, "right"))
-            if radius < 9 and not _in_order(node) and text:  # no room inside
+            marks += _mark(self._player(node), (x, y), radius, paint, "×" if skipped else text)
+            if radius < 9 and not _drawn_children(node) and text:  # no room inside
                 marks.append(Text(x, y + radius + 9 + 13 * (number % 2), text, 12))
         return [*(Squares(corners, SPECK, fill) for fill, corners in specks.items()), *marks]
 
     def _fits(self) -> bool:
         """Whether the tree is small, once skipped branches are grown as deep as the others."""
-        deepest = max((step.visit.node.depth for step in self._run.history), default=0)
-        level, leaves = [self._run.root], 0
+        deepest = max((moment.visit.node.depth for moment in self._tree.moments), default=0)
+        level, leaves = [self._tree.root], 0
         for _ in range(min(deepest, MAX_LEVELS)):
             for node in level:
                 if not node.steps:
                     self._grow(node)
-            leaves += sum(not _in_order(node) for node in level)
-            level = [child for node in level for child in _in_order(node)]
+            leaves += sum(not _drawn_children(node) for node in level)
+            level = [child for node in level for child in _drawn_children(node)]
             if leaves + len(level) > MAX_LEAVES:
                 return False
         return deepest < MAX_LEVELS
 
-    def _grow(self, node: Node) -> None:
+    def _grow(self, node: GameNode) -> None:
         try:
             node.add_children(list(self._run.neighbours(node.state)))
         except Exception:  # the search never asked, so its `neighbours` need not have an answer
             return
 
-    def _line_in_hand(self, step: int) -> dict[Node, Point]:
+    def _line_in_hand(self, step: int) -> Points:
         """A row for each depth. At the end, the line is the one that both sides would play."""
-        run = self._run
-        if step < run.steps:
-            line = run.history[step].visit.node.line()
+        if now := self._in_hand(step):
+            line = now.line()[-MAX_LEVELS + 1 :]
         else:
-            line = [run.root]
-            while best := self._best_child(line[-1], step):
+            line = [self._tree.root]
+            while len(line) < MAX_LEVELS - 1 and (best := self._tree.chosen_child(line[-1], step)):
                 line.append(best)
-        line = line[-MAX_LEVELS + 2 :] if step < run.steps else line[: MAX_LEVELS - 2]
-        places: dict[Node, Point] = {line[0]: (0.5, line[0].depth)}
+        places: Points = {line[0]: (0.5, line[0].depth)}
         for node in line:
-            row = _in_order(node)
+            row = _drawn_children(node)
             width = min(1, len(row) / 9)
             for index, child in enumerate(row):
                 places[child] = 0.5 + width * ((index + 0.5) / len(row) - 0.5), child.depth
         return places
 
-    def _is_skipped(self, node: Node, step: int) -> bool:
-        while node.parent and not self._run.latest(node, step):
+    def _is_skipped(self, node: GameNode, step: int) -> bool:
+        while node.parent and not self._tree.latest(node, step):
             node = node.parent
-            if latest := self._run.latest(node, step):
+            if latest := self._tree.latest(node, step):
                 return latest.returns
         return False
 
-    def _best_child(self, node: Node, step: int) -> Node | None:
-        """The first child whose value the node took: turned round, as negamax does, or as it is."""
-        latest = self._run.latest(node, step)
-        if not (latest and latest.returns and latest.visit.value is not None):
-            return None
-        lasts = [self._run.latest(child, step) for child in _in_order(node)]
-        visits = [last.visit for last in lasts if last and last.visit.value is not None]
-        turn = -1 if self._run.convention is Convention.NEGAMAX else 1
-        return next((v.node for v in visits if v.value == turn * latest.visit.value), None)
-
-    def _edge(self, node: Node, step: int, is_best: bool, thin: bool) -> tuple[str, float]:
-        latest = self._run.latest(node, step)
+    def _edge(self, node: GameNode, step: int, is_best: bool, thin: bool) -> tuple[str, float]:
+        latest = self._tree.latest(node, step)
         if not latest:
             return SKIPPED, 1.2
-        if not latest.returns or node.steps.count(step):
+        if not latest.returns or step in node.steps:
             return ORANGE, 4
         if is_best:
             return BLUE, 2 if thin else 3.5
         return GREY, 1 if thin else 1.5
 
 
-def _in_order(node: Node) -> list[Node]:
-    """Children in the order of their first visit, and then the skipped. A leaf shows none."""
-    if node.steps and not any(child.steps for child in node.children):
-        return []
-    return sorted(node.children, key=lambda child: child.steps[0] if child.steps else inf)
+def _drawn_children(node: GameNode) -> list[GameNode]:
+    """In the order of `neighbours`. A node where the search stopped shows none."""
+    is_leaf = node.steps and not any(child.steps for child in node.children)
+    return [] if is_leaf else node.children
 
 
-def _move_names(root: Node) -> dict[Node, str]:
-    if not isinstance(root.state, State):
-        return {}
-    names = {root.state.after(move): str(move) for move in root.state.moves()}
-    return {child: names[child.state] for child in root.children if child.state in names}
-
-
-def _radii(points: dict[Node, Point], largest: float) -> dict[int, float]:
-    """For each depth, the largest radius at which no two nodes touch."""
+def _spaces(points: Points) -> dict[int, float]:
+    """For each depth, the least distance between two nodes."""
     rows = defaultdict(list)
     for node, (x, _) in points.items():
         rows[node.depth].append(x)
-    gaps = {d: min((b - a for a, b in pairwise(sorted(xs))), default=inf) for d, xs in rows.items()}
-    return {depth: min(largest, gap * 0.46) for depth, gap in gaps.items()}
+    return {d: min((b - a for a, b in pairwise(sorted(xs))), default=inf) for d, xs in rows.items()}
 
 
-def _paint(latest: Step | None, skipped: bool, now: bool) -> tuple[str, str | None]:
+def _paint(latest: Moment | None, skipped: bool, now: bool) -> tuple[str, str | None]:
     """A node's fill and outline."""
     if latest:
         return ORANGE if now else DONE if latest.returns else UNDER_WAY, INK
@@ -355,12 +434,10 @@ def _paint(latest: Step | None, skipped: bool, now: bool) -> tuple[str, str | No
 
 
 def _mark(
-    is_max: bool, x: float, y: float, radius: float, paint: tuple[str, str | None], text: str = ""
+    player: str, at: Point, radius: float, paint: tuple[str, str | None], text: str
 ) -> list[Shape]:
-    """A square where MAX is to move, and a circle for MIN."""
-    square = Box(x - radius, y - radius, 2 * radius, 2 * radius, *paint, 1.2)
-    shapes: list[Shape] = [square if is_max else Disc(x, y, radius, *paint, 1.2)]
+    shapes = player_mark(player, at, radius, *paint)
     size = min(radius + 1, radius * 1.85 / text_width(text or " ", 1, bold=True))
-    if text and size >= 8 and (radius >= 9 or not paint[1]):
-        shapes.append(Text(x, y, text, size, INK if paint[1] else GREY, bold=size > 12))
+    if text and (radius >= 9 or (size >= 8 and not paint[1])):
+        shapes.append(Text(*at, text, max(size, 9), INK if paint[1] else GREY, bold=size > 12))
     return shapes

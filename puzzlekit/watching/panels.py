@@ -1,29 +1,30 @@
 """The parts that the pictures share: areas, cards, thumbnails, variables and the plot."""
 
+import re
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from math import ceil, sqrt
+from math import ceil, isfinite, sqrt
 from typing import Any, NamedTuple
 
-from puzzlekit.diagrams import text_width
-from puzzlekit.draw import Box, Disc, Group, Line, Point, Scene, Shape, Text
-from puzzlekit.draw.palette import GREY, INK, MIST, PAPER, RED, SERIES, WHITE, mix
+from puzzlekit.draw import Box, Disc, Group, Line, Point, Scene, Shape, Text, text_width
+from puzzlekit.draw.palette import GREY, INK, MIST, ORANGE, PAPER, RED, SERIES, WHITE, mix
 from puzzlekit.state import State
 from puzzlekit.table.pictures import Show, view_of
 from puzzlekit.table.plain import TextView, text_scene
-from puzzlekit.watching.variables import written
-from puzzlekit.wording import shortened
+from puzzlekit.watching.steps import Curve, written
+from puzzlekit.wording import counted, shortened
 
 WIDTH, HEIGHT, GAP = 920, 430, 8
+FADE = "#ffffff99"
 LINE = 22  # the height of a line of variables
 MAX_SHAPES = 700  # in one panel: more would make a step slow to show
 _MONO_LETTER = 0.61  # the width of a letter, as a share of its size
 _REMEMBERED = 300  # thumbnails
-_POINTS, _KEY_WIDTH = 200, 200  # of the plot
+_POINTS, _LEGEND_WIDTH = 120, 200  # of the plot
 
-Key = Sequence[tuple[list[Shape], float, str]]
+Legend = Sequence[tuple[list[Shape], float, str]]
 
 
 class Area(NamedTuple):
@@ -76,9 +77,7 @@ def label(
 ) -> Text:
     """Text from the left, made a little smaller and then cut, to fit its room."""
     size = max(min(size, room / (text_width(text, 1, bold) or 1)), min(size, 12))
-    while len(text) > 2 and text_width(text, size, bold) > room + 1:
-        text = shortened(text, len(text) - 1)
-    return Text(x, y, text, size, colour, "left", bold)
+    return Text(x, y, _cut_to_fit(text, room, size, bold), size, colour, "left", bold)
 
 
 def heading(area: Area, name: str, colour: str, text: str, alarm: bool = False) -> list[Shape]:
@@ -96,7 +95,7 @@ def card(area: Area, title: str = "") -> tuple[list[Shape], Area]:
     return shapes, area.inset(6).below(21)
 
 
-def key(area: Area, marks: Key) -> list[Shape]:
+def legend(area: Area, marks: Legend) -> list[Shape]:
     """What the marks mean, in a row. Each comes with its width and its words."""
     shapes: list[Shape] = []
     x, y = area.x + 8, area.middle[1]
@@ -132,21 +131,27 @@ def packed(
 
 
 class Thumbnails:
-    def __init__(self, start: Any, show: Show | None) -> None:
+    def __init__(self, start: Any, show: Show | None, moves: Iterable[tuple[Any, Any]]) -> None:
         self._show = show or (lambda value: value)
-        self._view = view_of(self._show(start))
+        self._view = view_of(self._show(start), ((self._show(a), self._show(b)) for a, b in moves))
+        self._is_text = type(self._view).scene is TextView.scene
         self._scenes: dict[int, tuple[Any, Scene]] = {}  # by id, as equal states may look unalike
         first = self._scene(start)
         self.aspect = first.width / first.height
         self.most = max(4, MAX_SHAPES // _count(first.shapes))
 
     def name(self, state: Any) -> str | None:
-        """What to call a state whose text is one short line."""
+        """What to call a state whose text is one line."""
         try:
-            text = str(self._show(state))
+            shown = self._show(state)
+            text = _text_of(state if isinstance(shown, tuple) else shown)  # rows are no name
         except Exception:
             return None
-        return text if len(text) <= 20 and "\n" not in text else None
+        return text if len(text) <= 60 and "\n" not in text else None
+
+    def is_brief(self, state: Any) -> bool:
+        """Whether its name says as much as its picture, or is short enough for a list."""
+        return 0 < len(self.name(state) or "") <= (60 if self._is_text else 12)
 
     def draw(self, state: Any, area: Area, outline: str | None = None) -> list[Shape]:
         scene = self._scene(state)
@@ -182,11 +187,17 @@ class Thumbnails:
     def _picture(self, state: Any) -> Scene:
         try:
             shown = self._show(state)
-            if type(self._view).scene is not TextView.scene:
+            if not self._is_text:
                 return self._view.thumbnail(shown)
         except Exception:  # a wrong answer may hold anything; the start showed that `show` works
             shown = state
         return replace(text_scene(_squarish(shown), 72, 60), background=PAPER)
+
+
+def _text_of(value: Any) -> str:
+    if type(value) is frozenset:
+        return f"{{{', '.join(sorted(map(repr, value)))}}}"
+    return str(value)
 
 
 def _squarish(value: Any) -> str:
@@ -196,25 +207,66 @@ def _squarish(value: Any) -> str:
             return "\n".join(value)
         if all(isinstance(row, tuple) and len(row) == len(value[0]) for row in value):
             return "\n".join(" ".join(map(str, row)) for row in value)
-    text = shortened(str(value), 600)
-    return text if "\n" in text else textwrap.fill(text, max(9, round(sqrt(3 * len(text)))))
+    text = shortened(_text_of(value), 600)
+    if "\n" in text:
+        return text
+    # An inner pair, such as ('WA', 'red'), stays on one line.
+    glued = re.sub(r"(?<=.)\([^()]{1,24}\)", lambda pair: pair[0].replace(" ", "\0"), text)
+    width = max(9, round(sqrt(3 * len(text))))
+    is_words = " " in text
+    return textwrap.fill(glued, width, break_long_words=not is_words).replace("\0", " ")
 
 
 def _count(shapes: Any) -> int:
     return sum(_count(shape.shapes) if isinstance(shape, Group) else 1 for shape in shapes) or 1
 
 
+class Captioned(NamedTuple):
+    """A child's picture. One with a colour has an outline, and is the last to be left out."""
+
+    state: Any
+    words: str
+    colour: str | None = None
+    is_faded: bool = False
+
+
+def expansion(
+    area: Area, title: str, state: Any, children: list[Captioned], thumbnails: Thumbnails
+) -> list[Shape]:
+    """A state, and its children beside it."""
+    roomy = area.height > 150
+    share = min(0.34, max(0.2, area.height * thumbnails.aspect / area.width))
+    left, right = area.columns(share, 1 - share)
+    shapes, inner = card(left, title if roomy else "")
+    shapes += thumbnails.draw(state, inner.inset(2), ORANGE)
+    frame, inner = card(right, f"Its {counted(len(children), 'neighbour')}" if roomy else "")
+    shapes += frame
+    most = max(2, min(thumbnails.most, int(inner.width // 56) * (2 if roomy else 1)))
+    places = packed(min(len(children), most), inner, thumbnails.aspect, 16, 56)
+    if len(children) > most:
+        children = sorted(children, key=lambda child: child.colour is None)
+        shapes.append(Text(*places.pop().middle, f"+{len(children) - most + 1}", 16, GREY))
+    for (child, words, colour, is_faded), place in zip(children, places):
+        shapes += thumbnails.draw(child, place, colour)
+        shapes += [Box(*place, FADE)] if is_faded else []
+        if place.width < 84:
+            words = {"seen before": "seen", "added again": "again"}.get(words, words)
+        ink = mix(colour, INK, 0.3) if colour else GREY
+        shapes.append(Text(place.middle[0], place.bottom + 10, words, 13, ink, bold=bool(colour)))
+    return shapes
+
+
 class Strip(NamedTuple):
-    """A variable that holds states. Each has a number to write below it, and None marks a gap."""
+    """A variable that holds states. Each has words to write below it, and None marks a gap."""
 
     words: str
-    entries: Sequence[tuple[Any, float | None] | None]
+    entries: Sequence[tuple[Any, str] | None]
     is_in_leaving_order: bool = False
 
 
 def variables(values: Mapping[str, str | Strip], area: Area, thumbnails: Thumbnails) -> list[Shape]:
     """Names and values. States get pictures while there is room, the first variables first."""
-    size = 17 if area.width > 300 and area.height > 150 else 14
+    size = 16 if area.width > 300 and area.height > 150 else 14
     words = {n: v if isinstance(v, str) else v.words for n, v in values.items()}
     strips = {name: value for name, value in values.items() if isinstance(value, Strip)}
     lines = ceil(sum(len(n) + len(w) + 4 for n, w in words.items()) * size * 0.7 / area.width)
@@ -236,27 +288,59 @@ def variables(values: Mapping[str, str | Strip], area: Area, thumbnails: Thumbna
 
 
 def _flow(words: Mapping[str, str], area: Area, size: float) -> list[Shape]:
-    """As many as fit, in reading order."""
-    shapes: list[Shape] = []
-    x, y, letter = area.x + 2, area.y + LINE / 2, size * _MONO_LETTER
-    for name, value in words.items():
-        most = int(area.width / letter) - 2
-        name = shortened(name, max(8, most - len(value)))
-        value = shortened(value, max(2, most - len(name)))
-        width = (len(name) + 2) * letter + max(len(value) * letter, text_width(value, size))
-        if x + width > area.right and x > area.x + 2:
-            x, y = area.x + 2, y + LINE - 2
-        if y + size / 2 > area.bottom + 3:
+    """In reading order. A long value has as many lines as leave room for all that follow it."""
+    for most_lines in (4, 3, 2, 1):
+        texts = _flowed(words, area, size, most_lines)
+        if all(text.y + size / 2 <= area.bottom + 3 for text in texts):
             break
-        shapes.append(Text(x, y, f"{name}:", size, INK, "left", bold=True, mono=True))
-        shapes.append(Text(x + (len(name) + 1.6) * letter, y, value, size, INK, "left", mono=True))
-        x += width + 1.2 * letter
-    return shapes
+    return [text for text in texts if text.y + size / 2 <= area.bottom + 3]
+
+
+def _flowed(words: Mapping[str, str], area: Area, size: float, most_lines: int) -> list[Text]:
+    texts, left, height = [], area.x + 2, size + 4
+    x, y = left, area.y + LINE / 2
+    for name, value in words.items():
+        name = f"{shortened(name, max(8, int(area.width / size / _MONO_LETTER) - 8))}:"
+        indent = (len(name) + 0.6) * size * _MONO_LETTER
+        if x > left and x + indent + text_width(value[:80], size) > area.right:
+            x, y = left, y + height
+        texts.append(Text(x, y, name, size, INK, "left", bold=True, mono=True))
+        x += indent
+        for number, line in enumerate(
+            _wrapped(value, area.right - x, area.width - 14, size, most_lines)
+        ):
+            if number:
+                x, y = left + 10, y + height
+            texts.append(Text(x, y, line, size, INK, "left"))
+        x += text_width(texts[-1].text, size) + size
+    return texts
+
+
+def _wrapped(text: str, first: float, later: float, size: float, most_lines: int) -> list[str]:
+    """Lines of these widths, broken only between the entries of a list."""
+    lines = [""]
+    for piece in re.split(r"(?<=,) (?![^(]*\))", text):
+        joined, room = f"{lines[-1]} {piece}".strip(), later if len(lines) > 1 else first
+        if text_width(joined, size) <= room:
+            lines[-1] = joined
+        elif len(lines) < most_lines:
+            lines.append(piece)
+        else:
+            lines[-1] = joined
+            break
+    rooms = [first, *[later] * len(lines)]
+    return [_cut_to_fit(line, room, size) for line, room in zip(lines, rooms)]
+
+
+def _cut_to_fit(text: str, room: float, size: float, bold: bool = False) -> str:
+    while len(text) > 2 and (width := text_width(text, size, bold)) > room + 1:
+        text = shortened(text, max(2, min(len(text) - 1, int(len(text) * room / width) + 1)))
+    return text
 
 
 def _strip(strip: Strip, area: Area, thumbnails: Thumbnails) -> list[Shape]:
     entries = list(strip.entries)
-    height = area.height - 14 * any(entry and entry[1] is not None for entry in entries)
+    height = area.height - 14 * any(entry and entry[1] for entry in entries)
     width = min(height * thumbnails.aspect, (area.width - 36) / 4)
     room = min(int((area.width - 20) / (width + 4)), thumbnails.most)
     if len(entries) > room:
@@ -270,84 +354,80 @@ def _strip(strip: Strip, area: Area, thumbnails: Thumbnails) -> list[Shape]:
             shapes.append(Text(x + 8, area.y + height / 2, "…", 16, GREY))
             x += 20
             continue
-        state, number = entry
+        state, words = entry
         shapes += thumbnails.draw(state, Area(x, area.y, width, height))
-        if number is not None:
-            shapes.append(Text(x + width / 2, area.bottom - 6, written(number), 13))
+        if words:
+            shapes.append(Text(x + width / 2, area.bottom - 6, _cut_to_fit(words, width, 13), 13))
         x += width + 4
     return shapes
 
 
-class Sizes(NamedTuple):
-    """A run's curve in the plot."""
+class Plot:
+    """Each run's curve over the steps, with a cursor. What is still to come is pale."""
 
-    name: str  # of the run
-    title: str
-    sizes: Sequence[int]  # by step
-
-
-class FrontierPlot:
-    """Each run's frontier over the steps, with a cursor. What is still to come is pale."""
-
-    def __init__(self, runs: Sequence[Sizes]) -> None:
-        self._runs = runs
+    def __init__(self, curves: Sequence[Curve]) -> None:
+        self._curves = curves
         # In a long run the first steps would be lost in a corner, so the axis grows in stages.
-        last = max(1, *(len(run.sizes) for run in runs))
+        last = max(1, *(len(curve.values) - 1 for curve in curves))
         ends = [*(end for end in (50, 500, 5_000, 50_000) if 2 * end < last), last]
-        self._curves = {end: [_peaks(run.sizes[: end + 1]) for run in runs] for end in ends}
+        self._points = {end: [_thinned(c.values[: end + 1]) for c in curves] for end in ends}
 
     def draw(self, step: int, area: Area) -> list[Shape]:
-        end = min((end for end in self._curves if step <= end), default=max(self._curves))
-        peak = max((size for curve in self._curves[end] for _, size in curve), default=0) or 1
-        title = " / ".join(dict.fromkeys(run.title for run in self._runs))
-        alone = len(self._runs) == 1
+        end = min((end for end in self._points if step <= end), default=max(self._points))
+        values = [value for points in self._points[end] for _, value in points]
+        low, high = min([0, *values]), max([0, *values])
+        high += high == low
+        title = " / ".join(dict.fromkeys(curve.title for curve in self._curves))
+        alone = len(self._curves) == 1
         shapes, inner = card(area, title * alone)
-        left = inner.x + 10 + 8 * len(f"{peak:,}")
-        right = inner.right - (8 if alone else _KEY_WIDTH + 12)
+        left = inner.x + 10 + max(text_width(written(value), 13) for value in (low, high))
+        right = inner.right - (8 if alone else _LEGEND_WIDTH + 12)
         plot = Area(left, inner.y + 7, right - left, inner.height - 23)
 
-        def point(step: float, size: float) -> Point:
-            return plot.x + plot.width * step / end, plot.bottom - plot.height * size / peak
+        def point(step: float, value: float) -> Point:
+            share = (min(max(value, low), high) - low) / (high - low)
+            return plot.x + plot.width * step / end, plot.bottom - plot.height * share
 
         cursor = point(min(step, end), 0)[0]
-        shapes += _axes(plot, end, peak, "step" if alone else f"{title}, step by step")
+        shapes += _axes(plot, end, low, high, "step" if alone else f"{title}, step by step")
         shapes.append(Line([(cursor, plot.y - 4), (cursor, plot.bottom)], INK, 1.5))
         dots = []
-        for run, curve, colour in zip(self._runs, self._curves[end], SERIES):
-            if curve:
-                now = min(step, len(run.sizes) - 1)
-                size = run.sizes[now]
-                dot = point(now, size)
+        for curve, points, colour in zip(self._curves, self._points[end], SERIES):
+            if points:
+                now = min(step, len(curve.values) - 1)
+                dot = point(now, curve.values[now])
                 shapes += [
-                    Line([point(*p) for p in curve], mix(colour, WHITE, 0.7), 2),
-                    Line([*(point(*p) for p in curve if p[0] < now), dot], colour, 3),
+                    Line([point(*p) for p in points], mix(colour, WHITE, 0.7), 2),
+                    Line([*(point(*p) for p in points if p[0] < now), dot], colour, 3),
                     Disc(*dot, 5, colour),
                 ]
-                dots.append((size, run.name, colour, dot))
-        for row, (size, name, colour, (x, y)) in enumerate(sorted(dots, reverse=True)):
+                dots.append((curve.values[now], curve.name, colour, dot))
+        for row, (value, name, colour, (x, y)) in enumerate(sorted(dots, reverse=True)):
             if not alone:  # in the order of the lines, from the top
-                text, y = f"{shortened(name, 19)}: {size:,}", inner.y + 11 + 20 * row
-                shapes.append(label(right + 14, y, text, _KEY_WIDTH, 15, colour, bold=True))
+                text, y = f"{shortened(name, 19)}: {written(value)}", inner.y + 11 + 20 * row
+                shapes.append(label(right + 14, y, text, _LEGEND_WIDTH, 15, colour, bold=True))
             elif x > plot.middle[0]:
-                shapes.append(Text(x - 9, y - 9, f"{size:,}", 15, colour, "right", bold=True))
+                shapes.append(Text(x - 9, y - 9, written(value), 15, colour, "right", bold=True))
             else:
-                shapes.append(Text(x + 9, y - 9, f"{size:,}", 15, colour, "left", bold=True))
+                shapes.append(Text(x + 9, y - 9, written(value), 15, colour, "left", bold=True))
         return shapes
 
 
-def _axes(plot: Area, end: int, peak: int, under: str) -> list[Shape]:
+def _axes(plot: Area, end: int, low: float, high: float, under: str) -> list[Shape]:
     return [
         Line([(plot.x, plot.y), (plot.x, plot.bottom), (plot.right, plot.bottom)], MIST, 1.5),
-        Text(plot.x - 6, plot.y, f"{peak:,}", 13, GREY, "right"),
-        Text(plot.x - 6, plot.bottom, "0", 13, GREY, "right"),
+        Text(plot.x - 6, plot.y, written(high), 13, GREY, "right"),
+        Text(plot.x - 6, plot.bottom, written(low), 13, GREY, "right"),
         Text(plot.middle[0], plot.bottom + 11, shortened(under, 64), 13, GREY),
         Text(plot.right, plot.bottom + 11, f"{end:,}", 13, GREY, "right"),
     ]
 
 
-def _peaks(sizes: Sequence[int]) -> list[tuple[int, int]]:
-    """(step, size) at the highest point of each stretch, so that no peak is lost."""
-    stride = len(sizes) // _POINTS + 1
-    stretches = ((first, sizes[first : first + stride]) for first in range(0, len(sizes), stride))
-    peaks = [(first + part.index(max(part)), max(part)) for first, part in stretches]
-    return [(0, sizes[0]), *peaks, (len(sizes) - 1, sizes[-1])] if sizes else []
+def _thinned(values: Sequence[float]) -> list[tuple[int, float]]:
+    """(step, value) at the ends, and at the lowest and highest points of each stretch."""
+    stride = len(values) // _POINTS + 1
+    steps = {0, len(values) - 1} if values else set()
+    for first in range(0, len(values), stride):
+        part = values[first : first + stride]
+        steps |= {first + part.index(min(part)), first + part.index(max(part))}
+    return [(step, values[step]) for step in sorted(steps) if isfinite(values[step])]

@@ -1,15 +1,26 @@
 """Call a watched function under the supervisor, and say how it ended, whatever it did."""
 
 import inspect
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Container, Generator, Mapping
+from contextlib import suppress
 from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
 from puzzlekit.limits import Budget, Cause, Outcome, supervise
 from puzzlekit.search import Result
-from puzzlekit.search.measure import Meter, WrongStart, WrongStep, given_to, takes
+from puzzlekit.search.measure import (
+    Meter,
+    WrongStart,
+    WrongStep,
+    given_to,
+    goes_by_value,
+    path_result,
+    takes,
+    third_argument,
+)
 from puzzlekit.search.problem import Cost, own_cost
+from puzzlekit.state import IllegalMove
 from puzzlekit.wording import counted, shortened
 
 MAX_SIDE_BY_SIDE = 3
@@ -22,13 +33,22 @@ class Call(NamedTuple):
     name: str
     function: Callable[..., Any]
     options: dict[str, Any]
-    takes_third: bool  # `is_goal` or `value`; a flood fill has neither
+    third: str | None  # "is_goal" or "value". A flood fill has neither
     cost: Cost[Any]
     heuristic: Any  # None if it has none
 
+    @property
+    def takes_cost(self) -> bool:
+        return takes(self.function, "cost")
+
+    @property
+    def is_by_value(self) -> bool:
+        return goes_by_value(self.function, self.third)
+
     def __call__(self, start: Any, neighbours: Any, third: Any) -> Any:
-        arguments = (start, neighbours, third) if self.takes_third else (start, neighbours)
-        answer = self.function(*arguments, **self.options)
+        arguments = (start, neighbours, third) if self.third else (start, neighbours)
+        by_name = {"value": third} if self.is_by_value and "value" in self.options else {}
+        answer = self.function(*arguments, **self.options | by_name)
         # A generator, such as `layers`, runs only when it is asked for its values.
         return Yielded(sum(1 for _ in answer)) if isinstance(answer, Generator) else answer
 
@@ -44,9 +64,10 @@ class Ending(NamedTuple):
     limit: str = ""  # the limit that stopped it, if one did
     remark: str = ""  # an answer that is neither a path nor a fault, such as "returned 4"
     interrupted: bool = False
+    states: tuple[Any, ...] = ()  # those that it returned, if it returned states that are no path
 
 
-def calls(algorithms: Any, options: dict[str, Any]) -> list[Call]:
+def calls(algorithms: Any, options: dict[str, Any], has_goal_test: bool) -> list[Call]:
     """One call for a function, or for each in a list or a dict by name, with its own options."""
     if isinstance(algorithms, Mapping):
         named = [(str(name), function) for name, function in algorithms.items()]
@@ -61,14 +82,19 @@ def calls(algorithms: Any, options: dict[str, Any]) -> list[Call]:
     if not 1 <= len(named) <= MAX_SIDE_BY_SIDE:
         raise ValueError(f"watch shows 1 to {MAX_SIDE_BY_SIDE} searches at once, not {len(named)}.")
     names = [name for name, _ in named]
-    planned = [
-        _call(name if names.count(name) == 1 else f"{name} ({number})", function, options)
-        for number, (name, function) in enumerate(named, 1)
-    ]
-    for option in options:
-        # `cost=` prices the path of a search that ignores costs, too.
-        if option != "cost" and not any(option in call.options for call in planned):
-            raise TypeError(f"There is no use for {option}= in {' or '.join(names)}.")
+    planned = []
+    for number, (name, function) in enumerate(named, 1):
+        name = name if names.count(name) == 1 else f"{name} ({number})"
+        planned.append(_call(name, function, options, has_goal_test))
+    used: set[str | None] = {"cost"}  # it prices the path of a search that ignores costs, too
+    used |= {option for call in planned for option in [*call.options, call.third]}
+    unused = [option for option in options if option not in used]
+    if len({call.is_by_value for call in planned}) > 1:
+        raise TypeError("A search that takes a value cannot be shown beside a search for a goal.")
+    if has_goal_test and planned[0].is_by_value:
+        unused.append("is_goal")
+    if unused:
+        raise TypeError(f"There is no use for {unused[0]}= in {' or '.join(names)}.")
     return planned
 
 
@@ -79,15 +105,16 @@ def _name_of(function: Any) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
-def _call(name: str, function: Any, options: dict[str, Any]) -> Call:
-    signature = inspect.signature(function)
+def _call(name: str, function: Any, options: dict[str, Any], has_goal_test: bool) -> Call:
     fixed = function.keywords if isinstance(function, partial) else {}
+    third = third_argument(function, options, has_goal_test)
     own = {
-        key: value for key, value in options.items() if takes(function, key) and key not in fixed
+        key: value
+        for key, value in options.items()
+        if takes(function, key) and key not in fixed and key != third
     }
-    takes_third = _takes_third(signature, own)
     try:
-        signature.bind(*[None] * (2 + takes_third), **own)
+        inspect.signature(function).bind(*[None] * (3 if third else 2), **own)
     except TypeError as complaint:
         raise TypeError(
             f"{name} cannot be called with a start, neighbours, and is_goal or value: "
@@ -96,24 +123,13 @@ def _call(name: str, function: Any, options: dict[str, Any]) -> Call:
     given = given_to(function, own)
     cost = fixed.get("cost") or options.get("cost") or given.get("cost")
     heuristic = given.get("heuristic", given.get("h"))
-    return Call(name, function, own, takes_third, cost if callable(cost) else own_cost, heuristic)
-
-
-def _takes_third(signature: inspect.Signature, options: dict[str, Any]) -> bool:
-    parameters = list(signature.parameters.values())
-    if any(p.kind is p.VAR_POSITIONAL for p in parameters[:3]):
-        return True
-    if len(parameters) < 3 or parameters[2].name in options:
-        return False
-    third = parameters[2]  # in flood(start, neighbours, limit=5) it is not meant for a function
-    is_positional = third.kind in (third.POSITIONAL_ONLY, third.POSITIONAL_OR_KEYWORD)
-    return is_positional and (third.default in (None, third.empty) or callable(third.default))
+    return Call(name, function, own, third, cost if callable(cost) else own_cost, heuristic)
 
 
 def run_to_end(
     call: Call,
     search: Callable[[], Any],
-    judge: Callable[[Any], Result],
+    judge: Callable[[Any], Ending],
     meter: Meter,
     seconds: float | None,
 ) -> Ending:
@@ -142,9 +158,7 @@ def run_to_end(
         fault = f"{call.name} was interrupted."
         return Ending(_gave_up(call, meter, fault), fault=fault, interrupted=True)
     if judged.value:
-        return Ending(judged.value, outcome.value)
-    if remark := _remark(outcome.value, call, meter):
-        return Ending(_gave_up(call, meter, f"It {remark}."), outcome.value, remark=remark)
+        return judged.value
     complaint = f"{judged.error or judged.message}{_clue(judged.error, outcome.value, meter.start)}"
     fault = f"{call.name} gave a wrong answer. {complaint}"
     return Ending(_gave_up(call, meter, fault), outcome.value, fault)
@@ -171,15 +185,48 @@ def _gave_up(call: Call, meter: Meter, reason: str) -> Result:
     return meter.report("gave up", reason=reason, name=call.name)
 
 
-def _remark(answer: Any, call: Call, meter: Meter) -> str:
-    """To count the moves, to fill a region, or not to have begun an exercise is no fault."""
+def judge_path(answer: Any, call: Call, meter: Meter, is_goal: Any, met: Container[Any]) -> Ending:
+    """Raises an error for a wrong path. `met` holds the states that the search has met."""
+    states = states_in(answer, met)
+    is_one_state = len(states) == 1 and states[0] is answer and not isinstance(answer, Real)
+    if is_one_state and is_goal(answer):
+        remark = "returned a goal"
+    elif len(states) > 1 and states[0] != meter.start and all(map(is_goal, states)):
+        remark = f"returned {len(states):,} goals"
+    else:
+        try:
+            return Ending(path_result(answer, meter, is_goal, call.cost, call.name), answer)
+        except (TypeError, IllegalMove):
+            remark = "returned a state that is no goal" if is_one_state else _remark(answer, call)
+            if not remark:
+                raise
+        return remarked(call, meter, answer, remark, states if is_one_state else ())
+    result = meter.report("solved", reason=f"It {remark}.", name=call.name)
+    return Ending(result, answer, remark=remark, states=states)
+
+
+def states_in(answer: Any, met: Container[Any]) -> tuple[Any, ...]:
+    """The state that an answer is, or the states of which it is a list. Else none."""
+    for states in [answer], answer if isinstance(answer, list | tuple) else ():
+        with suppress(TypeError):  # a list cannot be looked up
+            if all(state in met for state in states):
+                return tuple(states)
+    return ()
+
+
+def remarked(call: Call, meter: Meter, answer: Any, remark: str, states: Any = ()) -> Ending:
+    return Ending(_gave_up(call, meter, f"It {remark}."), answer, remark=remark, states=states)
+
+
+def _remark(answer: Any, call: Call) -> str:
+    """To count the moves, or to fill a region, is no fault."""
     if isinstance(answer, Yielded):
         return f"yielded {counted(answer.total, 'value')}"
-    is_region = isinstance(answer, list) and not call.takes_third
-    if is_region or isinstance(answer, set | frozenset | dict):
+    if isinstance(answer, dict):
+        return f"returned a dict of {counted(len(answer), 'item')}"
+    if isinstance(answer, set | frozenset) or (isinstance(answer, list) and not call.third):
         return f"returned {counted(len(answer), 'state')}"
-    is_stub = answer is None and not meter.budget.expanded
-    if is_stub or isinstance(answer, Real) or not call.takes_third:
+    if isinstance(answer, Real) or not call.third:
         return shortened(f"returned {answer}")
     return ""
 

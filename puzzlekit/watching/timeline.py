@@ -1,7 +1,8 @@
 """A timeline is the pictures and words for every step of some runs, which share one slider."""
 
+import textwrap
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -9,14 +10,15 @@ from puzzlekit.draw import Scene, Shape
 from puzzlekit.draw.palette import SERIES
 from puzzlekit.table.pictures import Show
 from puzzlekit.watching import panels
-from puzzlekit.watching.frontier import Order
-from puzzlekit.watching.game_tree import GameTree
-from puzzlekit.watching.panels import Area, FrontierPlot, Sizes, Strip, Thumbnails, card
-from puzzlekit.watching.trace import History, Status, Trace, one_line
-from puzzlekit.watching.variables import Collection, Held, Item, read, size_of, written
+from puzzlekit.watching.by_value import ValueRun
+from puzzlekit.watching.copies import OneState
+from puzzlekit.watching.panels import Area, Plot, Strip, Thumbnails, card
+from puzzlekit.watching.steps import Listed, Listing, Run, Status, Step, numbers_in_words, written
+from puzzlekit.watching.trace import Trace, TraceRow, one_line
 from puzzlekit.wording import counted
 
-R = TypeVar("R", History, GameTree)
+R = TypeVar("R", Run, ValueRun)
+MAX_LISTED = 40  # entries of one variable
 
 
 class Timeline(ABC, Generic[R]):
@@ -25,11 +27,13 @@ class Timeline(ABC, Generic[R]):
     jump = "Next depth"
     seconds_a_step = 0.7
 
-    def __init__(self, runs: Sequence[R], start: Any, show: Show | None) -> None:
+    def __init__(self, runs: Sequence[R], show: Show | None) -> None:
         self.runs: Sequence[R] = runs
-        self.last = max(run.steps for run in runs)
+        self.last = max(run.last for run in runs)
         self.poster_step = self.last
-        self._thumbnails = Thumbnails(start, show)
+        self._show = show or (lambda state: state)
+        moves = ((state, child) for state, children in runs[0].calls for child in children)
+        self._thumbnails = Thumbnails(runs[0].start, show, moves)
 
     @abstractmethod
     def scene(self, step: int) -> Scene: ...
@@ -51,8 +55,8 @@ class Timeline(ABC, Generic[R]):
 
     def jump_from(self, step: int) -> int:
         """It follows the first run that is still going."""
-        run = next((run for run in self.runs if step < run.steps), self.runs[0])
-        return next((mark for mark in self._landmarks(run) if mark > step), max(step, run.steps))
+        run = next((run for run in self.runs if step < run.last), self.runs[0])
+        return next((mark for mark in self._landmarks(run) if mark > step), max(step, run.last))
 
     def caption(self, step: int) -> str:
         if len(self.runs) == 1:
@@ -60,11 +64,30 @@ class Timeline(ABC, Generic[R]):
         sentences = ((run.name, self._sentence(run, step)) for run in self.runs)
         return "\n".join(f"{name}: {sentence}" for name, sentence in sentences if sentence)
 
+    def captioned(self, step: int) -> Scene:
+        """The scene with its words beneath, for a film. Every step has room for as many."""
+        scene: Scene = self.scene(step)
+        room = len(self.runs) + 1
+        sentences = f"Step {step:,}. {self.caption(step) or self.faults()}".splitlines()
+        lines = [line for sentence in sentences for line in textwrap.wrap(sentence, 105)]
+        words: list[Shape] = [
+            panels.label(10, scene.height + 10 + panels.LINE * row, line, scene.width - 20, 16)
+            for row, line in enumerate(lines[:room])
+        ]
+        return Scene(scene.width, scene.height + panels.LINE * room + 4, [*scene.shapes, *words])
+
     def faults(self) -> str:
         return "\n".join(run.ending.fault for run in self.runs if run.ending.fault)
 
+    def setting(self) -> str:
+        """What the search is drawn on, in words, where that is more than the captions say."""
+        return ""
+
+    def _name(self, state: Any) -> str:
+        return self._thumbnails.name(state) or "a state"
+
     def _sentence(self, run: R, step: int) -> str:
-        if step < run.steps:
+        if step < run.last:
             return self._doing(run, step)
         ending = run.ending
         if ending.fault:
@@ -76,52 +99,53 @@ class Timeline(ABC, Generic[R]):
         return self._outcome(run)
 
 
-class PathTimeline(Timeline[History]):
+class PathTimeline(Timeline[Run]):
     """What the pictures of a search for a path have in common, on boards, a grid or a graph."""
 
-    def __init__(self, runs: Sequence[History], show: Show | None) -> None:
-        super().__init__(runs, runs[0].run.start, show)
+    _has_pictures = True  # whether a list of states is shown as pictures, or else by their names
 
     def trace(self, index: int) -> Trace:
         run = self.runs[index]
-        ending = run.ending.fault or self._sentence(run, run.steps)
-        if run.ending.result.path and self._thumbnails.name(run.run.start):
+        ending = run.ending.fault or self._sentence(run, run.last)
+        if run.ending.result.path and self._thumbnails.name(run.start):
             ending += f" The path: {', '.join(map(one_line, run.ending.result.path[:200]))}"
             ending += "." if len(run.ending.result.path) <= 200 else ", …"
-        return Trace(len(run.expansions), run.row, ending, run.is_ordered)
 
-    def _landmarks(self, run: History) -> Sequence[int]:
+        def row(number: int) -> TraceRow:
+            step = run.steps[run.expansions[number]]
+            waiting = None if step.frontier is None else list(step.frontier)
+            has_parent = step.parent is not None and step.parent >= 0
+            return TraceRow(
+                *(step.state, step.depth, step.g, step.h, step.f),
+                None if waiting is None else [entry.state for entry in waiting],
+                None if waiting is None else [entry.priority for entry in waiting],
+                run.steps[step.parent or 0].state if has_parent else None,
+                _cheaper_ways(step, one_line),
+            )
+
+        return Trace(len(run.expansions), row, ending, run.is_ordered)
+
+    def _landmarks(self, run: Run) -> Sequence[int]:
         return run.landmarks
 
-    def _name(self, state: Any) -> str:
-        return self._thumbnails.name(state) or "a state"
-
-    def _doing(self, run: History, step: int) -> str:
-        name, depth = self._name(run.run.state(step)), run.depth(step)
-        place = name if depth is None else f"{name}, at depth {depth:,}"
-        if step in run.run.repeats:
+    def _doing(self, run: Run, number: int) -> str:
+        step = run.steps[number]
+        name = self._name(step.state)
+        place = name if step.depth is None else f"{name}, at depth {step.depth:,}"
+        if step.repeats is not None:
             return f"Back at {place}, asking for its neighbours again."
-        children = run.children(step)
-        new = sum(child.status is Status.NEW for child in children)
-        found = f"{counted(new, 'new neighbour')} and {len(children) - new} seen before"
-        again = "It starts again. " if step and step == run.round_start(step) else ""
-        cheaper = run.cheaper_ways(step, self._name)
-        return (
-            f"{again}Expanding {place}: {found if children else 'no neighbours'}. {cheaper}".strip()
-        )
+        new = sum(child.status is Status.NEW for child in step.children)
+        found = f"{counted(new, 'new neighbour')} and {len(step.children) - new} seen before"
+        again = "It starts again. " if number and number == step.round_start else ""
+        sentence = f"{again}Expanding {place}: {found if step.children else 'no neighbours'}."
+        return f"{sentence} {_cheaper_ways(step, self._name)}".strip()
 
-    def _sentence(self, run: History, step: int) -> str:
-        sentence, made = super()._sentence(run, step), run.run.steps_made
-        if step >= run.steps < made:
-            return f"To spare memory, only {run.steps:,} of its {made:,} steps are kept. {sentence}"
-        return sentence
-
-    def _outcome(self, run: History) -> str:
+    def _outcome(self, run: Run) -> str:
         result = run.ending.result
         # No time is given: much of it went on recording.
         work = f"after expanding {counted(len(run.expansions), 'state')}"
-        if run.run.repeats:
-            work += f" and coming back to one {counted(len(run.run.repeats), 'time')}"
+        if repeats := run.last - len(run.expansions):
+            work += f" and coming back to one {counted(repeats, 'time')}"
         if result.path:
             cost = f" at a cost of {written(result.cost)}" if run.is_priced else ""
             return f"Solved in {counted(len(result.path) - 1, 'move')}{cost}, {work}."
@@ -132,112 +156,89 @@ class PathTimeline(Timeline[History]):
 
     def _heading(self, index: int, step: int, area: Area) -> list[Shape]:
         run = self.runs[index]
-        text = _position(run, step) if step < run.steps else _verdict(run)
-        alarm = step >= run.steps and bool(run.ending.fault)
+        text = _position(run, run.steps[step]) if step < run.last else _verdict(run)
+        alarm = step >= run.last and bool(run.ending.fault)
         return panels.heading(area, run.name, SERIES[index], text, alarm)
 
     @cached_property
-    def _plot(self) -> FrontierPlot:
-        return FrontierPlot([_sizes(run) for run in self.runs])
+    def _plot(self) -> Plot:
+        return Plot([run.curve for run in self.runs])
 
-    def _variables(
-        self, run: History, step: int, area: Area, title: str = "", numbers_only: bool = False
-    ) -> list[Shape]:
-        if title and step >= run.steps > 0:
-            title += " at the last step"
-        shapes, inner = card(area, title)
-        values = self.values(run, min(step, run.steps - 1)) if run.steps else {}
-        if numbers_only:  # beside a list of the frontier, its size of a moment ago would confuse
-            notes = read(run.run.notes[min(step, run.steps - 1)]) if run.steps else {}
-            values = {n: v for n, v in values.items() if isinstance(notes.get(n), int | float)}
-        return shapes + panels.variables(values, inner, self._thumbnails)
+    def _variables(self, run: Run, step: int, area: Area, has_title: bool = True) -> list[Shape]:
+        title = "Its variables" if step < run.last else "Its variables at the end"
+        shapes, inner = card(area, title if has_title else "")
+        return shapes + panels.variables(self.values(run, step), inner, self._thumbnails)
 
-    def values(self, run: History, step: int) -> dict[str, str | Strip]:
-        """The function's variables at a step: the frontier first, single states last."""
-        notes, frontiers = read(run.run.notes[step]), run.frontier.names
-        values: dict[str, str | Strip] = {}
-        for name in sorted(notes, key=lambda n: (n not in frontiers, type(notes[n]) is Held)):
-            note = notes[name]
-            if type(note) is Held:
-                own_name = self._thumbnails.name(note.state)
-                values[name] = own_name or Strip("a state", [(note.state, None)])
-            elif type(note) is Collection:
-                values[name] = _collection(run, step, name, note)
-            else:
-                values[name] = written(note)
-        if run.run.is_recursive:
-            return {"recursion depth": written(run.run.levels[step])} | values
-        return values
+    def values(self, run: Run, number: int) -> dict[str, str | Strip]:
+        """The function's variables at a step, as words or pictures."""
+        variables: Mapping[str, Any] = run.at_return
+        if number < run.last:
+            step = run.steps[number]
+            variables = ({"recursion depth": step.level} if step.level else {}) | step.variables
+        return {name: self._value(value) for name, value in variables.items()}
+
+    def _value(self, value: Any) -> str | Strip:
+        if isinstance(value, OneState):
+            is_named = self._thumbnails.is_brief(value.state) or not self._has_pictures
+            return self._name(value.state) if is_named else Strip("a state", [(value.state, "")])
+        if not isinstance(value, Listing):
+            return written(value)
+        entries = value.entries[:MAX_LISTED]
+        size = counted(value.size, value.noun)
+        if not any(entries):
+            return size if value.size else "empty"
+        states = [entry.state for entry in entries if entry]
+        may_repeat = len(set(states)) < len(states) or len(states) < value.size
+        if value.noun == "state" and value.kind is list and may_repeat:
+            size = f"{value.size:,} entries"  # which may be many more than its different states
+        if self._has_pictures and (value.kind is list or value.is_frontier):
+            pictured = [entry and (entry.state, entrys_numbers(entry)) for entry in entries]
+            return Strip(size, pictured, value.is_in_leaving_order)
+        if self._has_pictures and not all(map(self._thumbnails.is_brief, states)):
+            return size
+        words = ", ".join(self._in_words(entry, value) if entry else "…" for entry in entries)
+        return f"{size}: {words}" if value.size > 8 or value.noun == "path" else words
+
+    def _in_words(self, entry: Listed, listing: Listing) -> str:
+        """Such as 'B←A 3', for a table which says that B comes from A, and costs 3."""
+        has_parent = entry.parent is not None and listing.kind is dict and not listing.is_frontier
+        parent = f"←{self._name(entry.parent)}" if has_parent else ""
+        return f"{self._name(entry.state)}{parent} {entrys_numbers(entry)}".strip()
 
 
-def _position(run: History, step: int) -> str:
+def entrys_numbers(entry: Listed) -> str:
+    return numbers_in_words(entry.numbers) if entry.priority is None else written(entry.priority)
+
+
+def _cheaper_ways(step: Step, name: Callable[[Any], str]) -> str:
+    return " ".join(
+        f"A cheaper way to {name(child.state)}: {written(child.now)}, not {written(child.was)}."
+        for child in step.children
+        if child.status is Status.CHEAPER
+    )
+
+
+def _position(run: Run, step: Step) -> str:
     """Such as 'round 3, depth 2, g = 5'."""
     parts = []
     if len(run.round_starts) > 1:
-        parts.append(f"round {run.round_starts.index(run.round_start(step)) + 1}")
-    if run.depth(step) is not None:
-        parts.append(f"depth {run.depth(step):,}")
-    scores = run.scores(run.parents[step], run.graph.expanded[step])
-    parts += [f"{name} = {written(n)}" for name, n in zip("ghf", scores) if n is not None]
+        parts.append(f"round {run.round_starts.index(step.round_start) + 1}")
+    if step.depth is not None:
+        parts.append(f"depth {step.depth:,}")
+    scores = {"g": step.g, "h": step.h, "f": step.f}
+    parts += [f"{name} = {written(n)}" for name, n in scores.items() if n is not None]
     return ", ".join(parts)
 
 
-def _verdict(run: History) -> str:
+def _verdict(run: Run) -> str:
     """How a run ended, in a few words."""
     ending, result = run.ending, run.ending.result
     if ending.fault:
         found = "stopped" if ending.answer is None else "wrong answer"
     elif result.path is None:
-        found = ending.remark[:24] or ("gave up" if ending.limit else "no path")
+        found = ending.remark[:32] or ("gave up" if ending.limit else "no path")
     elif run.is_priced:
         found = f"cost {written(result.cost)}"
     else:
         found = counted(len(result.path) - 1, "move")
-    return f"{found}, {run.run.steps_made - len(run.run.repeats):,} expanded"
-
-
-def _sizes(run: History) -> Sizes:
-    """What best stands for the frontier, at each step."""
-    recording, names = run.run, run.frontier.names
-    if names:
-        sizes = [0] * run.steps
-        for step, notes in enumerate(recording.notes[: run.steps]):
-            for name in names:
-                sizes[step] += size_of(name, notes)
-        return Sizes(run.name, f"Size of {' and '.join(names)}", sizes)
-    if recording.is_recursive:
-        return Sizes(run.name, "Recursion depth", recording.levels[: run.steps])
-    return Sizes(run.name, "Seen, not yet expanded", recording.unexpanded[: run.steps])
-
-
-def _collection(run: History, step: int, name: str, note: Collection) -> str | Strip:
-    """Its size, and its states if it is plain which part of each item they are."""
-    states, frontier = run.graph.states, run.frontier
-    items = [end if type(end) is Item else run.run.reader.item(end) for end in note.ends]
-    words = counted(note.size, "path" if items and items[0].path_length else "state")
-    if (
-        frontier.names == [name]
-        and run.is_ordered
-        and note.size
-        and 0 < step < len(frontier.waiting)
-    ):
-        line = (run.waiting(step - 1) or [])[-note.size :]
-        return Strip(words, [(states[e.number], e.priority) for e in line[:20]], True)
-    whole = [p for p, part in enumerate(zip(*(i.states for i in items))) if None not in part]
-    part = frontier.parts.get(name, whole[0] if len(whole) == 1 or 0 in whole else None)
-    if part not in whole:
-        return counted(note.size, "item")  # a bare number would look like the value
-    is_frontier = name in frontier.names
-    entries: list[Any] = [
-        (states[item.states[part] or 0], frontier.priority(item) if is_frontier else None)
-        for item in items
-    ]
-    if note.size > len(entries):
-        entries.insert(len(entries) // 2, None)
-    if not (is_frontier and frontier.order):
-        return Strip(words, entries)
-    if frontier.order is Order.HEAP:  # of a heap that was not copied, only the least is known
-        entries = [entries[0], None][: note.size]
-    elif frontier.order is Order.LAST_IN_FIRST_OUT:
-        entries.reverse()
-    return Strip(words, entries, True)
+    return f"{found}, {len(run.expansions):,} expanded"

@@ -1,6 +1,9 @@
 """A board with numbered steps: play, pause, step, speed and a slider."""
 
+from pathlib import Path
+
 from puzzlekit.draw import Scene
+from puzzlekit.draw.saving import FileName, save_picture
 from puzzlekit.table.activity import Activity, in_words
 from puzzlekit.table.view import Button, Menu, Rows, Slider
 from puzzlekit.widgets.live import LiveBoard
@@ -26,6 +29,10 @@ class Scrubber(LiveBoard):
     def step(self, step: int) -> None:
         self._pause()
         self._go(step)
+
+    def save_picture(self, path: FileName, *, scale: float = 2) -> Path:
+        """Write the step on show as a PNG, JPEG, WebP or PDF file. `scale` multiplies its size."""
+        return save_picture(self._scene(), path, scale)
 
     def _snapshot(self, step: int) -> tuple[Scene, tuple[str, str, str]]:
         """The scene at rest and the texts of any step, for a page that has no kernel."""

@@ -1,10 +1,11 @@
 """`watch`: a search to step through."""
 
-import gc
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from puzzlekit.draw import Scene
+from puzzlekit.draw.saving import FileName, require_between, save_gif
 from puzzlekit.search import Result
 from puzzlekit.table.pictures import Show
 from puzzlekit.table.view import Button, Rows
@@ -13,6 +14,9 @@ from puzzlekit.watching.timeline import Timeline
 from puzzlekit.watching.trace import Trace
 from puzzlekit.widgets.live import close_earlier_boards
 from puzzlekit.widgets.scrubber import Scrubber
+
+MAX_GIF_STEPS = 500
+_AT_END = 3.0  # seconds for which a GIF shows how the search ended
 
 
 def watch(
@@ -30,7 +34,7 @@ def watch(
     `show` turns a plain value into a game's state for drawing. The `options` are:
 
     - `grid=`, rows of 1 (blocked), 0, -1 (target) and costs, to paint a search over cells;
-    - `value=`, to draw a search for two players as a tree;
+    - `value=`, for a search for two players, or one that climbs;
     - `seconds=` and `max_states=`, to change the limits on each run;
     - anything else, such as `heuristic=` or `depth=`, for each function that takes it.
     """
@@ -43,10 +47,12 @@ class Watcher(Scrubber):
 
     def __init__(self, timeline: Timeline[Any]) -> None:
         self._timeline = timeline
+        self._complaint = ""  # from a check
         self._results = [run.ending.result for run in timeline.runs]
         super().__init__(timeline.last)
         if failed := [run for run in timeline.runs if run.ending.fault]:
-            self._step = failed[0].steps - (failed[0].ending.answer is None and failed[0].steps > 0)
+            was_cut_short = failed[0].ending.answer is None and failed[0].last > 0
+            self._step = failed[0].last - was_cut_short
         self._draw()
 
     @property
@@ -62,14 +68,42 @@ class Watcher(Scrubber):
     @property
     def traces(self) -> list[Trace]:
         """For each function, a table with a row for each expansion."""
-        if self._closed:
-            raise RuntimeError("This watch was closed, or its cell was run again. Watch once more.")
-        return [self._timeline.trace(index) for index in range(len(self._results))]
+        return [self._open_timeline().trace(index) for index in range(len(self._results))]
 
     @property
     def trace(self) -> Trace:
         """The table of the only function, or of the first."""
         return self.traces[0]
+
+    def save_gif(self, path: FileName, *, speed: float = 1, scale: float = 1) -> Path:
+        """Write every step, with its caption, as a GIF that loops."""
+        require_between("speed", speed, 0.1, 100)
+        if self._last > MAX_GIF_STEPS:
+            raise ValueError(
+                f"A GIF holds up to {MAX_GIF_STEPS:,} steps, and this search has {self._last:,}. "
+                f"Watch its beginning, with max_states={MAX_GIF_STEPS}."
+            )
+        timeline = self._open_timeline()
+        seconds = timeline.seconds_a_step / speed
+        shots = (
+            (timeline.captioned(step), seconds if step < self._last else _AT_END)
+            for step in range(self._last + 1)
+        )
+        first = timeline.captioned(0)
+        return save_gif(shots, (first.width, first.height), path, scale)
+
+    def complain(self, complaint: str) -> None:
+        """Say under the picture what is wrong with the run. This is for `check`."""
+        self._complaint = complaint
+        self._refresh()
+
+    def _open_timeline(self) -> Timeline[Any]:
+        if self._closed:
+            raise RuntimeError("This watch was closed, or its cell was run again. Watch once more.")
+        return self._timeline
+
+    def _faults(self) -> str:
+        return self._timeline.faults() or self._complaint
 
     def _release(self) -> None:
         del self._timeline
@@ -78,35 +112,32 @@ class Watcher(Scrubber):
         if self._closed:
             return super()._ipython_display_()
         # Where there is no kernel only the poster is seen, and step 0 says little.
-        step, self._step = self._step, self._step or self._timeline.poster_step
+        step = self._step
+        if not (step or self._complaint):
+            self._step = self._timeline.poster_step
         try:
             return super()._ipython_display_()
         finally:
             self._step = step
 
-    def _draw(self) -> None:
-        # A frame's thousands of short-lived lists would set off a walk through the whole recording.
-        was_enabled = gc.isenabled()
-        gc.disable()
-        try:
-            super()._draw()
-        finally:
-            if was_enabled:
-                gc.enable()
-
     def _scene(self) -> Scene:
-        return self._timeline.scene(self._step)
+        return self._open_timeline().scene(self._step)
 
     def _alternative(self) -> str:
         timeline = self._timeline
-        return "\n".join(filter(None, [timeline.caption(timeline.last), timeline.faults()]))
+        parts = [timeline.setting(), timeline.caption(timeline.last), self._faults()]
+        return "\n".join(filter(None, parts))
 
     def _read_out(self) -> str:
-        return self._timeline.caption(self._step) or self._timeline.faults()
+        timeline = self._timeline
+        ending = self._step < self._last and timeline.caption(self._last)
+        parts = [timeline.caption(self._step), self._faults(), timeline.setting()]
+        parts.append(f"At the end: {ending}" if ending else "")
+        return " ".join(filter(None, parts))
 
     def _texts(self) -> tuple[str, str, str]:
         timeline, step = self._timeline, self._step
-        return f"Step {step:,} of {self._last:,}", timeline.caption(step), timeline.faults()
+        return f"Step {step:,} of {self._last:,}", timeline.caption(step), self._faults()
 
     def _step_seconds(self) -> float:
         return self._timeline.seconds_a_step

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from puzzlekit.draw.palette import ORANGE, PAPER, WHITE
-from puzzlekit.watching.on_maps import SHADES
+from puzzlekit.watching.on_grids import SHADES
 
 SETUP = """from collections import deque
 from puzzlekit import klotski, othello, search, watch
@@ -60,7 +60,7 @@ def test_grids_and_trees_are_painted_and_everything_fits_a_laptop(notebook):
     root = 563, 48
     tree.wait_for_pixel(*root, ORANGE)
     tree.press("Next branch")
-    expect(tree.message).to_contain_text("A position 1 move ahead scores")
+    expect(tree.message).to_contain_text("The position after d3 scores")
     tree.wait_until(lambda: tree.pixel(*root) != ORANGE)
     for index in range(3):
         board = book.board(index)

@@ -169,7 +169,8 @@ def test_a_failure_opens_in_watch_at_the_step_that_goes_wrong():
     verdict = check(marks_when_popped, "bfs")
     assert 'check(marks_when_popped, "bfs").watch()' in verdict.message
     watcher = verdict.watch()
-    assert watcher.step == 2 and len(watcher.result.path) == 3
+    assert watcher.trace[watcher.step].state == watcher.result.path[1]  # the detour
+    assert "This path takes 2 moves, and the shortest takes 1" in watcher._lines[2].value
     watcher.close()
 
 

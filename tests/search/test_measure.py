@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from puzzlekit import State, graphs, othello, search
+from puzzlekit import IllegalMove, State, graphs, othello, search
 
 BLACKBOARD = graphs.parse("S-A 1, S-B 4, A-B 2, A-C 5, A-G 12, B-C 2, C-G 3", "S", "G")
 
@@ -47,7 +47,7 @@ class Purse(State):
         return self.coins
 
 
-def test_a_third_parameter_of_any_name_is_given_what_the_function_uses():
+def test_a_third_parameter_of_any_name_is_given_the_goal_test_unless_a_value_is_passed():
     def finds(start, onward, done):
         return search.bfs(start, onward, done)
 
@@ -55,7 +55,20 @@ def test_a_third_parameter_of_any_name_is_given_what_the_function_uses():
         return search.minimax(position, onward, done, depth=1)
 
     assert search.run(finds, Purse(0)).moves == [2, 2]
-    assert search.run(plays, othello.new()).score == 3  # four discs against one
+    position = othello.new()
+    assert search.run(plays, position, value=type(position).value).score == 3  # 4 discs against 1
+    with pytest.raises(IllegalMove, match="pass value="):
+        search.run(plays, position)
+
+
+def test_a_function_is_run_once_and_a_third_parameter_with_a_default_keeps_it():
+    limits = []
+
+    def flood(start, neighbours, limit=None):
+        limits.append(limit)
+
+    search.run(flood, Purse(0))
+    assert limits == [None]
 
 
 def test_states_whose_copies_are_unequal_are_refused_before_the_search():

@@ -13,7 +13,7 @@ from tests.watching.scenes import words
 
 
 def returned(run):
-    return [(step.visit.node.state, step.visit.value) for step in run.history if step.returns]
+    return [(step.visit.node.state, step.visit.value) for step in run.tree.moments if step.returns]
 
 
 def leaves(run):
@@ -48,7 +48,10 @@ def test_a_value_shows_only_once_it_has_come_back():
 
 def test_the_bounds_are_read_from_the_call():
     run = record(search.alphabeta, TREE, branches, value=leaf).runs[0]
-    assert run.history[6].window == (-inf, -3)  # on entering the second branch
+    assert run.tree.window(run.tree.root.children[1], 6) == (
+        -inf,
+        -3,
+    )  # on entering the second branch
 
 
 def test_the_visits_are_those_that_the_function_made_even_among_twins():
@@ -72,7 +75,7 @@ def test_the_visits_are_those_that_the_function_made_even_among_twins():
         log = []
         made = record(logged, (grown(3), grown(3)), branches, value=leaf)
         assert returned(made.runs[0]) == log
-        assert len({step.visit.node for step in made.runs[0].history}) == len(log)
+        assert len({step.visit.node for step in made.runs[0].tree.moments}) == len(log)
         made.scene(made.last)
 
 
@@ -88,7 +91,9 @@ def test_an_error_leaves_the_unfinished_calls_without_values():
 @pytest.mark.parametrize(("depth", "perft"), [(3, 56), (5, 1396)])
 def test_othello_whole_and_a_line_at_a_time(depth, perft):
     made = record([search.minimax, search.alphabeta], othello.new(), depth=depth)
-    full, pruned = ([s for s in run.history if s.visit.node.depth == depth] for run in made.runs)
+    full, pruned = (
+        [s for s in run.tree.moments if s.visit.node.depth == depth] for run in made.runs
+    )
     assert len(pruned) < len(full) == perft
     assert {"d3", "c4", "f5", "e6"} <= set(words(made.scene(made.last)))
     assert ("this is one line of play." in words(made.scene(made.last))) == (depth == 5)
@@ -96,12 +101,17 @@ def test_othello_whole_and_a_line_at_a_time(depth, perft):
         made.scene(step)
 
 
-def test_on_a_position_with_a_value_the_third_parameter_may_have_any_name():
+def test_if_a_value_is_passed_the_third_parameter_may_have_any_name():
     def mine(position, moves, evaluate):
         return search.minimax(position, moves, evaluate, depth=1)
 
     # Each first move leaves four discs against one.
-    assert record(mine, othello.new()).runs[0].ending.result.score == 3
+    assert (
+        record(mine, othello.new(), value=lambda position: position.value())
+        .runs[0]
+        .ending.result.score
+        == 3
+    )
 
 
 def test_an_untouched_stub_is_no_fault():
@@ -113,7 +123,7 @@ def test_a_tree_of_utilities_is_shown_as_in_the_textbook():
     said = words(made.scene(made.last))
     assert {"MAX", "MIN", "≥6", "≤2", "α=5", "β=2"} <= set(said)
     assert not {"-3", "-5", "9"} & set(said)
-    assert "C is worth at most 2, and skips 1 move (α=5, β=2)." in str(made.trace(0))
+    assert "C is worth at most 2, and skips 1 move: G (α=5, β=2)." in str(made.trace(0))
 
 
 @pytest.mark.parametrize("algorithm", [search.alphabeta, learners.max_and_min])
@@ -132,10 +142,10 @@ def test_every_number_or_bound_is_true_of_the_whole_tree(algorithm):
 
     for _ in range(12):
         run = record(algorithm, grown(4), branches, value=leaf).runs[0]
-        for visit in (step.visit for step in run.history if step.returns):
+        for visit in (step.visit for step in run.tree.moments if step.returns):
             sign = -1 if algorithm is search.alphabeta and visit.node.depth % 2 else 1
             shown, true = sign * visit.value, worth(visit.node.state, visit.node.depth)
-            bound = run.bound(visit, sign)
+            bound = run.tree.bound(visit, sign)
             bounds.add(bound)
             holds = {Bound.EXACT: true == shown, Bound.AT_MOST: true <= shown}
             assert holds.get(bound, true >= shown)
@@ -149,5 +159,5 @@ def test_max_and_min_over_a_value_for_the_side_to_move_is_warned_of():
 
     tree = graphs.game_tree([[[3, 5], [6, 9]], [[1, 2], [0, -1]]])
     wrong, right = record(plain, tree), record(plain, tree, value=lambda node: node.utility)
-    assert "wrong sign" in wrong.caption(wrong.last)
+    assert "wrong sign" in wrong.faults()
     assert right.caption(right.last) == "It returned the score 5, after expanding 15 states."

@@ -5,7 +5,7 @@ from puzzlekit import search
 from puzzlekit.draw import Line, Squares, Text
 from puzzlekit.draw.palette import GREEN, ORANGE
 from puzzlekit.watching import record
-from puzzlekit.watching.on_maps import SHADES
+from puzzlekit.watching.on_grids import SHADES
 from tests.watching.scenes import flattened, words
 from tests.watching.test_own_log import backtracking
 

@@ -34,9 +34,9 @@ def test_only_the_numbers_that_a_search_goes_by_are_given():
 def test_a_cheaper_way_is_drawn_and_the_dearer_entry_is_marked():
     made = record(search.uniform_cost, BLACKBOARD)
     said = words(made.scene(1))
-    listed = said[said.index("Frontier, next first") + 1 :]
+    listed = said[said.index("frontier, next first") + 1 : said.index("Its variables")]
     assert listed == ["B ↓", "3", "B (old)", "4", "C", "6", "G", "13"]
-    assert {"g=0", "g=1", "g=3", "g=6", "g=13"} <= set(said)
+    assert {f"cheapest={g}" for g in (0, 1, 3, 6, 13)} <= set(said)
     purple = [
         sum(isinstance(s, Line) and s.colour == PURPLE for s in flattened(made.scene(n).shapes))
         for n in (0, 1)

@@ -1,7 +1,8 @@
 """`watch` against what each search writes down itself: state, depth, parent and frontier.
 
-Each search calls `note` once for each expansion, with its frontier in leaving order once the
-children have joined. The log is a global, which `watch` cannot see.
+Each search calls `note` once for each expansion, with its frontier once the children have
+joined: in leaving order, where it takes from one end or from a heap.
+The log is a global, which `watch` cannot see.
 """
 
 import heapq
@@ -223,9 +224,7 @@ def picks_from_a_set(start, neighbours, is_goal, cost):
             if distance[state] + cost(state, child) < distance.get(child, 1e9):
                 distance[child], parents[child] = distance[state] + cost(state, child), state
                 waiting.add(child)
-        note(
-            state, len(back(state, parents)) - 1, parents[state], sorted(waiting, key=distance.get)
-        )
+        note(state, len(back(state, parents)) - 1, parents[state], ANY_ORDER(waiting))
     return None
 
 
@@ -296,7 +295,7 @@ def replaces_entries(start, neighbours, is_goal, cost):
                     nodes.remove(rival)
                 nodes.append(child)
         line = node.path()
-        note(node.state, len(line) - 1, before_last(line), [n.state for n in sorted(nodes)])
+        note(node.state, len(line) - 1, before_last(line), [n.state for n in nodes])  # as stored
     return None
 
 

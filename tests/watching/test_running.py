@@ -40,7 +40,7 @@ def test_runaway_recursion():
 
     made = watched(dizzy)
     assert "limit on recursion" in made.faults()
-    assert made.runs[0].run.levels[made.last - 1] == made.last > 100
+    assert made.runs[0].steps[-1].level == made.last > 100
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_an_interrupt_shows_the_run_so_far_and_stops_the_rest():
 
     made = watched([interrupted, search.bfs], seconds=60)
     assert made.faults() == "interrupted was interrupted."
-    assert [run.steps for run in made.runs] == [1]
+    assert [run.last for run in made.runs] == [1]
 
 
 def test_a_state_that_cannot_be_hashed():

@@ -3,8 +3,7 @@ import gc
 import pytest
 
 from puzzlekit import klotski, search, spider, tiles, watch
-from puzzlekit.draw import Text
-from puzzlekit.draw.still import _font
+from puzzlekit.draw import Text, text_width
 from puzzlekit.watching import record
 from tests.watching import learners
 from tests.watching.learners import doors, is_g
@@ -31,8 +30,8 @@ def test_a_step_shows_children_variables_and_at_the_end_the_path():
     made = record(learners.with_parents, "S", doors, is_g)
     said = words(made.scene(1))
     assert (said.count("new"), said.count("seen before")) == (2, 1)
-    assert said[said.index("todo:") + 1 :][:2] == ["1 state, next first", "B"]
-    assert said[said.index("parents:") + 1] == "3 items"
+    assert said[said.index("todo:") + 1 :][:2] == ["3 states, next first", "B"]
+    assert said[said.index("parents:") + 1].startswith("S, A←S, B←S")
     assert words(made.scene(6))[-11:] == ["The path: 4 moves", *"S0A1C2E3G4"]
 
 
@@ -83,7 +82,7 @@ def test_no_words_run_off_the_picture_or_into_each_other(start, count):
     for step in (0, 7, 39, 60, made.last):
         scene, boxes = made.scene(step), []
         for text in (shape for shape in scene.shapes if isinstance(shape, Text) and shape.text):
-            width = _font(100, text.bold, text.mono).getlength(text.text) * text.size / 100
+            width = text_width(text.text, text.size, text.bold, text.mono)
             left = text.x - width * {"left": 0, "center": 0.5, "right": 1}[text.align]
             assert left >= 0 and left + width <= scene.width, text
             for other, a, b in boxes:

@@ -49,7 +49,11 @@ class Verdict:
 
         Where there is nothing to watch, this is the verdict itself, so the cell still shows it.
         """
-        return self._open_watch() if self._open_watch else self
+        if not self._open_watch:
+            return self
+        watcher = self._open_watch()
+        watcher.complain(self.headline.replace("`", ""))
+        return watcher
 
     def __bool__(self) -> bool:
         return self.passed

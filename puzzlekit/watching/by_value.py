@@ -1,0 +1,125 @@
+"""Run a search that takes a `value`, and see from what it did whether it is a game or a walk."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from puzzlekit.limits import Budget
+from puzzlekit.search.measure import choice_result
+from puzzlekit.search.problem import Neighbours
+from puzzlekit.search.two_players import own_value
+from puzzlekit.watching.copies import is_number
+from puzzlekit.watching.explain import asked
+from puzzlekit.watching.game_tree import GameTree
+from puzzlekit.watching.running import Call, Ending, remarked, run_to_end, states_in
+from puzzlekit.watching.value_calls import Expanded, Valued, ValueRecorder
+from puzzlekit.wording import counted, shortened
+
+
+@dataclass(frozen=True)
+class Stride:
+    """A step of a walk: one call of `neighbours`."""
+
+    state: Any
+    children: list[Any]
+    variables: dict[str, Any]
+    values: dict[Any, Any]  # by state, those that it asked for before its next step
+
+
+class ValueRun:
+    """Making one runs the function."""
+
+    def __init__(
+        self,
+        call: Call,
+        start: Any,
+        neighbours: Neighbours[Any],
+        value: Callable[[Any], Any],
+        seconds: float | None,
+        max_states: int,
+    ) -> None:
+        self.name, self.start, self.neighbours, self.value = call.name, start, neighbours, value
+        self._call = call
+        self._recorder = recorder = ValueRecorder(
+            start, neighbours, value, Budget(seconds, max_states)
+        )
+        self.ending = run_to_end(
+            call, lambda: recorder.record(call), self._judge, recorder, seconds
+        )
+        self.is_walk = self._is_walk(self.ending.answer)
+
+    @cached_property
+    def tree(self) -> GameTree:
+        return GameTree(self.start, list(self._recorder.events), self.value is own_value)
+
+    @cached_property
+    def strides(self) -> list[Stride]:
+        strides: list[Stride] = []
+        values: dict[Any, Any] = {}
+        for event in self._recorder.events:
+            if isinstance(event, Expanded):
+                values = {} if strides else values
+                strides.append(Stride(*event, values))
+            elif isinstance(event, Valued) and is_number(event.worth):
+                values[event.state] = event.worth
+        return strides
+
+    @property
+    def calls(self) -> list[tuple[Any, list[Any]]]:
+        return [(stride.state, stride.children) for stride in self.strides]
+
+    def value_of(self, state: Any, step: int) -> float | None:
+        """As the function was told it, at this step or the one before. Else `value` is asked."""
+        for stride in reversed(self.strides[max(0, step - 1) : step + 1]):
+            if state in stride.values:
+                return stride.values[state]
+        return asked(self.value, state)
+
+    @property
+    def last(self) -> int:
+        return len(self.strides) if self.is_walk else len(self.tree.moments)
+
+    def _is_walk(self, answer: Any) -> bool:
+        tree = self.tree
+        deeper = [moment.visit for moment in tree.moments if moment.visit.caller]
+        if not any(visit.has_expanded for visit in deeper):  # it did not recurse
+            states = self._states_in(answer) if not tree.undrawn else ()
+            return tree.undrawn > 0 or (self.start in states and not is_number(answer))
+        # A climb that recurses goes down one line, and every call returns the state at its end.
+        is_one_line = all(len(visit.visits) <= 1 for visit in deeper if visit.has_expanded)
+        ends = [visit.node.state for visit in deeper if visit.has_expanded and visit.node.children]
+        return bool(ends) and (is_one_line or not is_number(answer)) and ends[-1] is answer
+
+    def _states_in(self, answer: Any) -> tuple[Any, ...]:
+        met = {self.start, *(state for stride in self.strides for state in stride.children)}
+        if isinstance(answer, tuple) and len(answer) == 2 and not states_in(answer, met):
+            answer = [part for part in answer if not is_number(part)]  # a state and its value
+        return states_in(answer, met)
+
+    def _judge(self, answer: Any) -> Ending:
+        recorder, call = self._recorder, self._call
+        if self._is_walk(answer):
+            states = self._states_in(answer)
+            found = "a state" if len(states) == 1 else counted(len(states), "state")
+            remark = f"returned {found if states else shortened(repr(answer), 60)}"
+            return remarked(call, recorder, answer, remark, states)
+        root = self.tree.returned[-1] if self.tree.returned else None
+        score = root.value if root and root.caller is None else None
+        is_pair = isinstance(answer, tuple | list) and len(answer) == 2
+        if is_number(answer) and (root is None or score == answer):
+            return Ending(choice_result((answer, None), recorder, self.name), answer)
+        if is_pair and is_number(answer[0]) and self._is_child_or_none(answer[1]):
+            return Ending(choice_result(answer, recorder, self.name), answer)
+        if is_pair and score is not None:  # with a move in place of a child, or the other way round
+            move = answer[1] if answer[0] is score else answer[0]
+            return Ending(recorder.report("solved", score=score, move=move, name=self.name), answer)
+        if answer is None and recorder.budget.expanded:
+            raise TypeError("A search for two players returns (score, best child), not None.")
+        return remarked(call, recorder, answer, f"returned {shortened(repr(answer), 60)}")
+
+    def _is_child_or_none(self, part: Any) -> bool:
+        """Or is meant for one. A number may be a child too, but it may also be the score."""
+        if is_number(part):
+            return False
+        return part is None or isinstance(part, type(self.start))

@@ -1,0 +1,268 @@
+"""Find the step that each step's state came from. Many steps may have generated it.
+
+The sources, of which the first that speaks is believed:
+
+1. the step that added the very entry that left the frontier, if that is more than a bare state;
+2. the function's own table of parents;
+3. in a recursion, the call one level up;
+4. the function's own path;
+5. the last step that gave the state a lower number in one of the function's tables;
+6. the only step that generated the state;
+7. in breadth-first search, the first step that generated it; in a walk, the step before.
+"""
+
+from array import array
+from collections.abc import Iterator
+from functools import cached_property
+from math import inf
+
+from puzzlekit.watching.columns import Columns
+from puzzlekit.watching.copies import Copy, Entry
+from puzzlekit.watching.frames import NO_STEP
+from puzzlekit.watching.frontier import Frontier, Queued
+from puzzlekit.watching.recorder import Recording
+from puzzlekit.watching.turns import Taking
+
+UNKNOWN = -2  # a parent or a depth. The parent of a root is NO_STEP
+
+
+class Ancestry:
+    def __init__(
+        self, recording: Recording, frontier: Frontier | None, columns: dict[str, Columns]
+    ) -> None:
+        self._recording, self._frontier, self._columns = recording, frontier, columns
+        self.is_recursive = max(recording.levels, default=1) > 1
+        self.repeats: dict[
+            int, int
+        ] = {}  # a step that asks about a node again, and the node's step
+        self.round_starts = [0]
+        # By step:
+        self.parents, self.depths = array("i"), array("i")
+        self.rows: list[dict[str, dict[int, Entry]]] = []  # of each table, by state
+        self.lowered: list[
+            dict[int, tuple[float, float]]
+        ] = []  # a child's number, before and after
+        # By state, the steps that gave it a lower number in a table, and those that expanded it:
+        self._improvers: dict[int, list[int]] = {}
+        self._expanders: dict[int, list[int]] = {}
+        self._read_tables()
+        self._find_parents()
+
+    def parent_of(self, state: int, queued: Queued | None, now: int) -> int:
+        """By sources 1, 2 and 5, for a state that waits after the step `now`."""
+        origin = UNKNOWN if queued is None or queued.origin is None else queued.origin
+        is_bare = queued is None or not (queued.entry.numbers or len(queued.entry.states) > 1)
+        if not is_bare and origin != UNKNOWN:
+            return origin
+        if (named := self.named_parent(state, now)) is not None:
+            if origin >= 0 and self._recording.expanded[origin] == named:
+                return max(origin, self._latest(self._improvers, state, now))
+            return self._latest(self._expanders, named, now)
+        return max(origin, self._latest(self._improvers, state, now)) if is_bare else UNKNOWN
+
+    def named_parent(self, state: int, now: int) -> int | None:
+        """The state that the function's tables give as a state's parent, if they agree."""
+        named = {
+            rows[state].state(column)
+            for name, rows in self.rows[now].items()
+            if (column := self._columns[name].parent) is not None and state in rows
+        }
+        return named.pop() if len(named) == 1 else None
+
+    def _latest(self, steps: dict[int, list[int]], state: int, now: int) -> int:
+        return next((step for step in reversed(steps.get(state, [])) if step <= now), UNKNOWN)
+
+    def _read_tables(self) -> None:
+        tables = [name for name, columns in self._columns.items() if columns.state == "key"]
+        numbers: dict[tuple[str, int], float] = {}  # each table's latest for each state
+        for step, detail in enumerate(self._recording.details):
+            self._expanders.setdefault(self._recording.expanded[step], []).append(step)
+            children = set(self._recording.children(step)) - {0, self._recording.expanded[step]}
+            self.rows.append({})
+            self.lowered.append({})
+            for name in tables:
+                copy = detail.variables.get(name)
+                entries = copy.entries if isinstance(copy, Copy) else ()
+                rows = self.rows[step][name] = {e.states[0][1]: e for e in entries if e.states}
+                for state, entry in rows.items():
+                    was = numbers.get((name, state), inf)
+                    now = next(iter(self._columns[name].numbers_of(entry).values()), inf)
+                    numbers[name, state] = now
+                    if now < was and state in children:
+                        self.lowered[step].setdefault(state, (was, now))
+            for state in self.lowered[step]:
+                self._improvers.setdefault(state, []).append(step)
+
+    def _find_parents(self) -> None:
+        recording = self._recording
+        generators: dict[int, int] = {}  # by state, the one step of this round, or else UNKNOWN
+        for step in range(len(recording)):
+            state, repeated = recording.expanded[step], self._repeated(step)
+            if repeated is not None:
+                self.repeats[step] = self.repeats.get(repeated, repeated)
+                parent = self.parents[repeated]
+            elif self._is_root(step):
+                parent = NO_STEP
+                if step and state == 0:
+                    self.round_starts.append(step)
+                    generators.clear()
+            else:
+                only = generators.get(state, UNKNOWN) if state else UNKNOWN
+                parent = next((p for p in self._sources(step, only) if p != UNKNOWN), UNKNOWN)
+                parent = self.repeats.get(parent, parent)
+            self.parents.append(parent)
+            above = self.depths[parent] if parent >= 0 else parent
+            self.depths.append(UNKNOWN if above == UNKNOWN else above + 1)
+            if repeated is None and not self.is_plain_queue:
+                for child in set(recording.children(step)):
+                    generators[child] = UNKNOWN if child in generators else step
+
+    def _repeated(self, step: int) -> int | None:
+        recording = self._recording
+        is_second_ask = step < len(recording.details) and recording.details[step].is_second_ask
+        is_same = step > 0 and recording.expanded[step] == recording.expanded[step - 1]
+        if is_second_ask or (is_same and not self._by_path and self._is_walk):
+            return step - 1
+        return self._by_path[step][1] if step < len(self._by_path) else None
+
+    def _is_root(self, step: int) -> bool:
+        recording, frontier = self._recording, self._frontier
+        state = recording.expanded[step]
+        if step == 0:
+            return True
+        if state != 0:  # one that came from nowhere, such as the far end of a search from both
+            return recording.first_seen[state] == NO_STEP and step == self._first_steps[state]
+        if frontier and step < len(frontier.lines) and frontier.lines[step - 1] is not None:
+            return step in frontier.restarts
+        if frontier:
+            return bool(frontier.restarts) and recording.size(frontier.name, step) == 0
+        if self.is_recursive:
+            return recording.levels[step] == 1
+        return step < len(self._by_path) and self._by_path[step][0] == NO_STEP
+
+    @cached_property
+    def _first_steps(self) -> dict[int, int]:
+        return {state: step for step, state in reversed(list(enumerate(self._recording.expanded)))}
+
+    def _sources(self, step: int, only_generator: int) -> Iterator[int]:
+        recording, state = self._recording, self._recording.expanded[step]
+        if step < len(recording.details):
+            taken = self._frontier.taken.get(step) if self._frontier else None
+            named = self.named_parent(state, step)
+            parent = self.parent_of(state, taken, step - 1) if taken else UNKNOWN
+            is_disputed = parent >= 0 and named not in (None, recording.expanded[parent])
+            if is_disputed and self._frontier and not self._columns[self._frontier.name].parent:
+                return  # an entry with no parent of its own came one way, and a table says another
+            yield parent
+            if named is not None:
+                yield self._latest(self._expanders, named, step - 1)
+        caller = recording.callers[step]
+        if caller != NO_STEP and not self._frontier and state in recording.children(caller):
+            yield caller
+        if step < len(self._by_path):
+            yield self._by_path[step][0]
+        if step < len(recording.details) and not (self._frontier or self.is_recursive):
+            yield self._latest(self._improvers, state, step - 1)
+        yield only_generator
+        if self.is_plain_queue or self.is_by_layers:
+            yield recording.first_seen[state]
+        if self._is_walk:
+            yield step - 1
+
+    @cached_property
+    def _by_path(self) -> list[tuple[int, int | None]]:
+        """For each step its parent, and the step that it repeats, by a variable that is a path."""
+        if self._frontier or not self._recording.details:
+            return []
+        attempts = map(self._along, self._recording.details[0].paths)
+        return next(filter(None, attempts), [])
+
+    def _along(self, name: str) -> list[tuple[int, int | None]]:
+        recording = self._recording
+        found: list[tuple[int, int | None]] = []
+        latest: dict[tuple[int | None, int], int] = {}  # the step, by its state and path's length
+        lengths: list[int] = []
+        is_one_list = True
+        for step, detail in enumerate(recording.details):
+            copy, state = detail.variables.get(name), recording.expanded[step]
+            if name not in detail.paths or not isinstance(copy, Copy):
+                return []
+            length, before_last = detail.paths[name]
+            is_one_list &= not (step and copy.is_new)
+            lengths.append(length)
+            has_backed_up = step > 0 and is_one_list and length <= lengths[step - 1]
+            parent = latest.get((before_last, length - 1), UNKNOWN) if length > 1 else NO_STEP
+            earlier = latest.get((state, length))
+            is_same_node = earlier is not None and found[earlier][0] == parent
+            if has_backed_up and is_same_node and not self.is_recursive:
+                found.append((parent, earlier))
+                continue
+            if length > 1 and (parent == UNKNOWN or state not in recording.children(parent)):
+                return []
+            found.append((parent, None))
+            latest[state, length] = step
+        # A list that gains each state as it is expanded may be a log, which happens to be a path.
+        is_log = is_one_list and lengths == list(range(1, len(lengths) + 1))
+        return [] if is_log and (self._improvers or self.is_by_layers) else found
+
+    @cached_property
+    def _is_in_order(self) -> bool:
+        """Whether each end of the search expanded its states once each, as it generated them."""
+        recording = self._recording
+        roots: list[int] = []
+        latest: dict[int, int] = {}  # for each root, the number of its latest state
+        for step, state in enumerate(recording.expanded[: len(recording)]):
+            seen = recording.first_seen[state]
+            roots.append(state if seen == NO_STEP else roots[seen])
+            if state <= latest.get(roots[step], -1):
+                return False
+            latest[roots[step]] = state
+        has_no_gaps = len(latest) > 1 or latest == {0: len(recording) - 1}
+        return has_no_gaps and not self.is_recursive
+
+    @cached_property
+    def is_plain_queue(self) -> bool:
+        """Whether the frontier is a queue of every state that is generated and not yet expanded."""
+        recording, frontier = self._recording, self._frontier
+        if not (frontier and frontier.order is Taking.FRONT and self._is_in_order):
+            return False
+        sizes = recording.sizes[frontier.name][1 : len(recording)]
+        return all(size == waiting - 1 for size, waiting in zip(sizes, recording.unexpanded))
+
+    @cached_property
+    def is_by_layers(self) -> bool:
+        """Whether it goes breadth first, with the states that wait shared among several lists."""
+        if self._frontier or not self._is_in_order:
+            return False
+        recording, waiting, done = self._recording, set[int](), set[int]()
+        for step, detail in enumerate(recording.details):
+            done.add(recording.expanded[step])
+            waiting = {*waiting, *recording.children(step)} - done
+            held = _states_in_lists(detail.variables)
+            if held is None:
+                return step > 0
+            if not waiting <= held:
+                return False
+        return True
+
+    @cached_property
+    def _is_walk(self) -> bool:
+        """Whether each state is a child of the last one, and it has no list to go back by."""
+        recording, expanded = self._recording, self._recording.expanded
+        if self._frontier or self.is_recursive or self._improvers:
+            return False
+        for step in range(1, len(recording)):
+            if expanded[step] not in (expanded[step - 1], *recording.children(step - 1)):
+                return False
+        return not any(
+            expanded[step] in (_states_in_lists(detail.variables) or ())
+            for step, detail in enumerate(recording.details)
+        )
+
+
+def _states_in_lists(variables: dict[str, object]) -> set[int] | None:
+    """None if a list was too long to copy."""
+    lists = [copy for copy in variables.values() if isinstance(copy, Copy) and copy.kind is list]
+    if not all(copy.is_whole for copy in lists):
+        return None
+    return {state for copy in lists for entry in copy.entries for _, state in entry.states}

@@ -3,9 +3,13 @@
 What stands still is painted on the canvas. What moves is painted once, on a hidden canvas called
 the sheet. The browser copies each part of the sheet to a layer above the canvas, and moves the
 layers itself, so a drag or a glide costs one message however long it lasts.
+
+The commands are much alike, and compress to a tenth. So they go to overlay.js, which unpacks them
+and hands them to ipycanvas.
 """
 
 import math
+import zlib
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -160,7 +164,7 @@ class LivePainter:
         held: Sequence[Hashable] = (),
         plan: Mapping[str, Any] | None = None,
     ) -> int:
-        """Send a frame, and return its size in bytes. With no scene, the picture stays as it is.
+        """Send a frame, and return its unpacked size. With no scene, the picture stays as it is.
 
         `plan` goes to the browser in the same message, and gains the layers and how they move.
         """
@@ -180,7 +184,7 @@ class LivePainter:
                     plan |= self._paint_sheet(layers, corners, side, held)
             header, commands = commands_to_buffer(manager._commands_cache)
             buffers = [commands, *manager._buffers_cache]
-            manager.send(header | {"plan": plan}, buffers)
+            self.canvas.send(header | {"plan": plan}, [zlib.compress(commands), *buffers[1:]])
         except BaseException:
             self.forget()
             raise

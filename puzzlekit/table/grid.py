@@ -114,7 +114,7 @@ class GridView(MenuView):
 
     def point_out(self, state: Any, move: Any) -> Hint:
         own = [o.cell for o in self._options(state) if o.move == move and o.cell]
-        rings = [_ring(cell, _side(_labels(state)), colours.GREEN) for cell in own]
+        rings = [_ring(cell, _side(_labels(state)), colours.BLUE) for cell in own]
         return Hint(f"Try {cells.cell_name(own[0]) if own else move}.", rings)
 
     def _picture(self, state: Any, margin: float) -> Scene:

@@ -322,10 +322,24 @@ class Clock {
   }
 }
 
+function isChord(event) {
+  const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+  const isAltGr = event.getModifierState?.("AltGraph");
+  return (hasModifier && !isAltGr) || (event.shiftKey && event.key === "Enter");
+}
+
 // To run a board's cell again ends its game. So Jupyter is not told when a board is touched, and
 // the cell that was next to run stays so. If that is the board's own, Shift+Enter only moves on.
 function keepCellUnselected({ root, on }) {
   for (const type of ["mousedown", "focusin"]) on(root, type, (event) => event.stopPropagation());
+  // On hearing a key, a notebook takes the focus to its selected cell. So a chord such as Ctrl+S
+  // goes round the notebook, unless it is one that runs a cell.
+  on(root, "keydown", (event) => {
+    const outside = root.closest(".jp-Notebook")?.parentElement;
+    if (!outside || (event.key === "Enter" && isChord(event))) return;
+    event.stopPropagation();
+    if (isChord(event) && !outside.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
+  });
   const onKey = (event) => {
     const cell = root.contains(event.target) && root.closest(".jp-Cell.jp-mod-active");
     if (!cell || event.key !== "Enter" || !event.shiftKey) return;
@@ -342,11 +356,8 @@ function takeKeys({ root, pane, link, pointer, on }, isAsking) {
     // Jupyter sends a copy of a key that began one of its sequences, and that is no KeyboardEvent.
     if (!root.contains(event.target) || !(event instanceof KeyboardEvent)) return;
     const { key, target } = event;
-    const isAltGr = event.getModifierState("AltGraph");
-    const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
-    const isChord = (hasModifier && !isAltGr) || (event.shiftKey && key === "Enter");
-    target.toggleAttribute("data-lm-suppress-shortcuts", !isChord);
-    if (isChord || /^(Tab|Page.*|F\d+|Shift|CapsLock)$/.test(key)) return;
+    target.toggleAttribute("data-lm-suppress-shortcuts", !isChord(event));
+    if (isChord(event) || /^(Tab|Page.*|F\d+|Shift|CapsLock)$/.test(key)) return;
     const isAnswer = isAsking() && /^[yn]$/i.test(key); // a menu may have raised the question
     if (target !== pane && key !== "Escape" && !isAnswer) return;
     event.preventDefault();
@@ -431,6 +442,11 @@ function onScreen() {
   });
 }
 
+async function unpack(packed) {
+  const stream = new Response(packed).body.pipeThrough(new DecompressionStream("deflate"));
+  return new DataView(await new Response(stream).arrayBuffer());
+}
+
 async function start(model, pane, root, signal) {
   const on = (target, type, listener, options) => target.addEventListener(type, listener, { signal, ...options });
   const getModel = (id) => model.widget_manager.get_model(id);
@@ -468,10 +484,10 @@ async function start(model, pane, root, signal) {
     on(root, type, ({ target }) => (latest.audible || target.checked) && unlockSound());
   }
 
-  // ipycanvas paints later than a message arrives. Joining its queue puts the layers up just
-  // after this very frame, and before the next one can paint over the sheet.
-  const onFrame = ({ plan }) => {
+  // Frames wait in ipycanvas's queue, so that one's layers are up before the next paints the sheet.
+  const onFrame = ({ plan, ...header }, [packed, ...buffers]) => {
     const show = async () => {
+      await manager.onCommand(header, [await unpack(packed), ...buffers]);
       if (plan.layers) stage.show(plan, plan.sheet && (await getModel(plan.sheet)).canvas);
       pointer.planned(plan);
       if (plan.clock) clock.set(plan.clock);
@@ -489,8 +505,7 @@ async function start(model, pane, root, signal) {
   };
   const onResize = () => link.ask({ event: "ready" }); // it wipes the canvas, perhaps after its frame
   for (const [source, event, listener] of [
-    [manager, "msg:custom", onFrame],
-    [canvasModel, "msg:custom", onAnswer],
+    [canvasModel, "msg:custom", (message, buffers) => (message.plan ? onFrame : onAnswer)(message, buffers)],
     [canvasModel, "change:width change:height", onResize],
   ]) {
     source.on(event, listener);

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from puzzlekit.draw.palette import ORANGE
 from tests.browser.games import GAMES, SETUP
+from tests.browser.lab import jupyter
 from tests.browser.relay import Relay
 
 SESSION = "jupyterapp.shell.currentWidget.sessionContext"
@@ -27,8 +28,6 @@ def relay(lab):
 def test_with_the_link_cut_a_piece_still_follows_and_the_board_says_why(relay, notebook):
     book = notebook(SETUP, GAMES[0].cell, port=relay.port)
     board, mouse = book.board(), book.page.mouse
-    extensions = f"{SESSION}.session.kernel._ws.extensions"
-    assert "permessage-deflate" in book.page.evaluate(extensions)
     x, y = board.on_page(36, 322)
     relay.is_cut = True
     mouse.move(x, y)
@@ -44,8 +43,10 @@ def test_with_the_link_cut_a_piece_still_follows_and_the_board_says_why(relay, n
     expect(board.notice).to_be_hidden()
     board.wait_for_pixel(180, 322, ORANGE)
 
-    # The clock is running, so a silence is noticed with nobody at the board.
+    # A silence is noticed as soon as the pointer comes to the board.
+    mouse.move(5, 5)
     relay.is_cut = True
+    mouse.move(x, y)
     expect(board.notice).to_contain_text(WHAT_TO_RUN, timeout=15_000)
     relay.is_cut = False
     book.page.evaluate(f"() => {SESSION}.session.kernel.reconnect()")
@@ -101,9 +102,47 @@ def test_with_no_kernel_there_is_one_picture_and_word_of_what_to_run(lab, notebo
     expect(errors).to_have_count(0)
 
 
-def test_the_tabs_icons_are_not_fetched_again_at_each_move(notebook):
-    page = notebook("1").page
-    icons = page.evaluate("[...document.querySelectorAll('link.favicon')].map(link => link.href)")
-    assert len(icons) == 2  # idle and busy
-    for icon in icons:
-        assert "immutable" in page.request.get(icon).headers["cache-control"]
+def test_the_server_extension_compresses_and_lets_the_tabs_icons_be_kept(chromium, tmp_path):
+    switch = "--ServerApp.jpserver_extensions=puzzlekit.course.tools.server=True"
+    with jupyter(tmp_path, arguments=[switch]) as lab:
+        book = lab.open("1")
+        page = book.page
+        assert "permessage-deflate" in page.evaluate(f"{SESSION}.session.kernel._ws.extensions")
+        icons = page.evaluate("[...document.querySelectorAll('link.favicon')].map(l => l.href)")
+        assert len(icons) == 2  # idle and busy
+        for icon in icons:
+            assert "immutable" in page.request.get(icon).headers["cache-control"]
+        book.close()
+
+
+def test_jupyter_ends_the_kernel_of_a_board_that_is_left(chromium, tmp_path):
+    """One page stays open after a move. The other is closed on a game that plays itself."""
+    settings = {"cull_idle_timeout": 15, "cull_interval": 1, "cull_connected": True}
+    arguments = [f"--MappingKernelManager.{name}={value}" for name, value in settings.items()]
+    with jupyter(tmp_path, arguments=arguments) as lab:
+        left = lab.open(SETUP, GAMES[0].cell)
+        board = left.board()
+        board.drag(*GAMES[0].gesture)
+        expect(board.status).to_contain_text("0:02")
+        closed = lab.open(SETUP, "play(snake.new(40, 40), pilot='cycle')")
+        closed.board().press("Start")
+        expect(closed.board().status).to_contain_text("0:01")
+        closed.page.close()
+        kernels = f"{lab.base}/api/kernels?token={lab.token}"
+        board.wait_until(lambda: left.page.request.get(kernels).json() == [], 120)
+        left.page.close()
+
+
+def test_a_board_waits_for_a_long_cell_through_a_reload(notebook, tmp_path):
+    flag = tmp_path / "go"
+    book = notebook(SETUP, GAMES[0].cell)
+    book.board().drag(*GAMES[0].gesture)
+    book.wait_for(GAMES[0].played.format("k"))
+    wait = f"import os, time\nwhile not os.path.exists({str(flag)!r}): time.sleep(0.1)"
+    book.page.evaluate(f"code => {{ {SESSION}.session.kernel.requestExecute({{code}}) }}", wait)
+    book.command("docmanager:save")
+    book.page.reload()
+    expect(book.page.locator(".pk-poster")).to_contain_text("the board comes back")
+    book.page.wait_for_timeout(8000)  # longer than ipywidgets waits for the kernel's models
+    flag.touch()
+    expect(book.board().status).to_contain_text("1 move")

@@ -87,3 +87,37 @@ def test_the_recorded_game_survives_a_reload_and_a_restart(notebook, recorded, t
     board.press("Yes")
     expect(board.status).to_contain_text("Deal 42")
     assert (tmp_path / "spider.json").read_text().count('"lost"') == 1
+
+
+def test_a_double_click_deals_once(notebook):
+    book = notebook("from puzzlekit import play, spider\ngame = play(spider.deal(4, 1))\ngame")
+    board = book.board()
+    book.page.mouse.dblclick(*board.on_page(40, 380))
+    expect(board.message).to_contain_text("Dealt a row")
+    assert book.value("len(game.history)") == "2"
+
+
+def test_a_board_in_a_second_kernel_cannot_spoil_the_game(notebook, tmp_path):
+    source = f"""import os
+os.environ["PUZZLEKIT_HOME"] = {str(tmp_path)!r}
+from puzzlekit import play, spider
+game = play(spider.deal(4, 1), record=True)
+game"""
+    ahead = notebook(source)
+    ahead.board().keys("d")
+    ahead.wait_for("len(game.history) == 2")
+    behind = notebook(source)
+    ahead.board().keys("d")
+    ahead.wait_for("len(game.history) == 3")
+    stale = behind.board()
+    stale.keys("z")
+    expect(stale.error).to_contain_text("another window")
+    stale.press("New game")
+    expect(stale.message).to_have_text("Start a new game in 4 suits?")
+    stale.press("Yes")
+    behind.wait_for("len(game.history) == 1")
+    ahead.board().keys("d")
+    ahead.wait_for("len(game.history) == 4")
+    behind.run_all()
+    assert behind.value("len(game.history)") == "4"
+    assert behind.value("spider.record.Record().tally(4)") == "(0, 0)"

@@ -1,4 +1,5 @@
 import json
+import zlib
 
 import numpy as np
 import pytest
@@ -43,14 +44,14 @@ def test_only_groups_with_an_id_glide_and_undo_retraces_the_way():
 def painter():
     painter = LivePainter()
     painter.sent = []
-    painter.manager.send = lambda content, buffers: painter.sent.append(buffers)
+    painter.canvas.send = lambda content, buffers: painter.sent.append(buffers)
     return painter
 
 
 def test_a_frame_is_one_message_even_with_numpy_numbers(painter):
     painter.paint(Scene(50, 50, [*SHAPES, Disc(np.int64(1), np.float32(2), -3, RED)]))
     (buffers,) = painter.sent
-    assert len(json.loads(bytes(buffers[0]))) > len(SHAPES)
+    assert len(json.loads(zlib.decompress(buffers[0]))) > len(SHAPES)
 
 
 def test_a_bad_frame_is_dropped_whole_and_the_next_one_draws(painter):

@@ -72,8 +72,12 @@ class Page:
 
     def __init__(self, board):
         self.board, self.plans = board, []
-        board._painter.manager.send = lambda header, _: self.plans.append(header["plan"])
+        board._painter.canvas.send = self.receive
         self.send("ready")
+
+    def receive(self, message, buffers=()):
+        if "plan" in message:
+            self.plans.append(message["plan"])
 
     def send(self, event, **details):
         self.board._receive({"event": event, **details})

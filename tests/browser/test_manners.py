@@ -206,8 +206,7 @@ def test_sound_is_off_until_it_is_asked_for(book):
     book.page.wait_for_function("notes == 1")
 
 
-def test_shift_enter_runs_the_cell_and_plays_nothing(book):
+def test_shift_enter_plays_nothing_and_keeps_the_board(book):
     book.value("globals().update(earlier=o)")
     book.board(3).keys("ArrowDown", "Shift+Enter")
-    book.wait_for("o is not earlier")
-    assert book.value("len(earlier.history)") == "1"
+    assert settled(book) == "0" and book.value("o is earlier") == "True"

@@ -20,6 +20,7 @@ from ipycanvas.utils import commands_to_buffer
 from PIL.Image import Image
 
 from puzzlekit.draw import shapes as s
+from puzzlekit.draw.fonts import text_width
 from puzzlekit.draw.motion import Placing
 
 SHARPNESS = 2  # canvas pixels to a screen pixel
@@ -110,9 +111,8 @@ def _extent_of(shape: s.Shape) -> Extent:
             points, margin = shape.points, shape.thickness / 2
         case s.Squares(corners, size):
             points = [*corners, *((x + size, y + size) for x, y in corners)]
-        case s.Text(x, y, text, size, _, align):
-            # Only the browser knows the font, so allow for the widest letters that it may have.
-            width = size * sum(0.72 if c.islower() and c < "m" else 1.1 for c in str(text))
+        case s.Text(x, y, text, size, _, align, bold, mono):
+            width = 1.3 * text_width(str(text), size, bold, mono)  # a browser's font may be wider
             left = x - width * {"left": 0, "center": 0.5, "right": 1}[align]
             points = [(left, y - 0.7 * size), (left + width, y + 0.8 * size)]
     around = [_numbers(x - margin, y - margin, x + margin, y + margin) for x, y in points]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import chain, repeat
 
-from puzzlekit.draw import Box, Group, Line, Point, Scene, Shape, Text
+from puzzlekit.draw import Box, Group, Line, Point, Scene, Shape, Text, text_width
 from puzzlekit.draw.palette import BLUE, GREEN, INK, ORANGE, PAPER, PURPLE, RED, SKY, WHITE, mix
 from puzzlekit.draw.shapes import slab
 from puzzlekit.klotski.rules import Board, Cell, Piece, all_cells, corner_of, shape_of
@@ -135,7 +135,8 @@ def _writing(shape: Piece, cell: int, label: str, name: str) -> list[Shape]:
     x, y, ink = col * cell, row * cell, _colours(shape)[1]
     if not name or cell < 56:
         return [Text(x, y, label, cell * 0.36, ink, bold=True)]
-    size = cell * (0.32 if len(shape) == 4 else 0.18 if len(name) > 6 and col < 1 else 0.22)
+    room = 2 * col - 0.22  # in cells, as `col` is half of the piece's width
+    size = cell * min(0.32 if len(shape) == 4 else 0.22, room / text_width(name, 1))
     return [
         Text(x, y - cell * 0.15, label, cell * 0.3, ink, bold=True),
         Text(x, y + cell * 0.17 + (size - cell * 0.2), name, size, ink),

@@ -87,7 +87,7 @@ def evaluate(mine: int, theirs: int, empty: int, shape: Geometry) -> float:
 
 # The search
 
-Key = tuple[int, int]
+Discs = tuple[int, int]
 STATES_A_SECOND = 10_000  # roughly, in the exact solver
 ENDGAME_DEPTH = 4  # how deep to look, for a move to fall back on, before trying to solve
 
@@ -97,7 +97,7 @@ class Lookahead:
 
     def __init__(self, size: int, budget: Budget) -> None:
         self.shape, self.budget = geometry(size), budget
-        self.table: dict[Key, tuple[int, float, float, int]] = {}  # depth, bounds, best square
+        self.table: dict[Discs, tuple[int, float, float, int]] = {}  # depth, bounds, best square
         self.cuts = dict.fromkeys(each(2**64 - 1), 0)  # the history heuristic: each square's wins
 
     def score(self, position: Position, depth: int, beta: float = inf) -> float:

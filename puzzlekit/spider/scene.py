@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from puzzlekit.draw import Box, Frame, Group, Picture, Point, Scene, Shape, Text
+from puzzlekit.draw import Box, Frame, Group, Picture, Point, Scene, Shape, Text, text_width
 from puzzlekit.draw.palette import INK, WHITE, mix
 from puzzlekit.spider import cards
 from puzzlekit.spider.rules import COLUMNS, KING, RANKS, Action, Card, Column, Game, Move
@@ -116,7 +116,7 @@ def thumbnail(game: Game) -> Scene:
         for row, (label, ground, ink) in enumerate(blocks):
             y = top + step * row
             shapes.append(Box(x, y, 29, 0.92 * step, ground, radius=3))
-            size = min(0.9 * step, 19, 44 / len(label))
+            size = min(0.9 * step, 19, 28 / text_width(label, 1, bold=True))
             shapes.append(Text(x + 14.5, y + 0.46 * step, label, size, ink, bold=True))
     words = f"Deals left: {len(game.stock)}"
     return Scene(165, 152, [*shapes, Text(82, 141, words, 15, PALE)], FELT)

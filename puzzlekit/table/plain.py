@@ -123,18 +123,3 @@ class PlainState(State):
 
     def __str__(self) -> str:
         return str(self.value)
-
-
-def __getattr__(name: str) -> Any:
-    from pkgutil import resolve_name
-    from string import ascii_letters
-
-    moved = {
-        "grid_of": cells.labels_of,
-        "change_in_words": partial(cells.change_in_words, joined=ascii_letters),
-    }
-    if name == "GridView":
-        return resolve_name("puzzlekit.table.grid:GridView")
-    if name in moved:
-        return moved[name]
-    raise AttributeError(name)

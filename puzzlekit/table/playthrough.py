@@ -9,7 +9,7 @@ from typing import Any
 
 from puzzlekit.draw import Frame, Scene, Shape
 from puzzlekit.draw.motion import Animation, backwards
-from puzzlekit.players import Player, checked_move, must_pass
+from puzzlekit.players import Player, checked_move, legal_move, must_pass
 from puzzlekit.search import Budget, Result
 from puzzlekit.search.measure import equality_fault
 from puzzlekit.state import FOR_TWO, PASS, IllegalMove, is_for_two, moves_left
@@ -130,8 +130,9 @@ class Playthrough:
         return not (isinstance(self.settled_mode, Solving | Showing) or self.is_over)
 
     def scene(self) -> Scene:
-        if self.animation and self.moving:
-            return self.animation.scene()
+        return self.animation.scene() if self.animation and self.moving else self.scene_at_rest()
+
+    def scene_at_rest(self) -> Scene:
         if isinstance(self.settled_mode, Ended) and (finale := self._finale()):
             return finale[-1].scene
         scene = self.view.scene(self.state)
@@ -485,7 +486,7 @@ class Playthrough:
         self._let_go()
         self.animation = Animation(self.scene(), self._finale())
         self.mode = Ended()
-        has_own_ending = self.state.is_over() or self.seats and not moves_left(self.state)
+        has_own_ending = not moves_left(self.state) if self.seats else self.state.is_over()
         self.message = self.view.ending(self.state) if has_own_ending else "Solved!"
         if self.seats and has_own_ending:
             winner = self.seats.winner(self.state, self.history.count)
@@ -529,7 +530,9 @@ class Playthrough:
         self.clock.keep_going()
         try:
             if moves := read_input():
-                self._require_own_turn()
+                if self.seats:
+                    self.seats.require_person(self.history.count)
+                    moves = [legal_move(self.state, moves[0])]  # the next is the other side's
                 self.mode = Playing()
                 try:
                     self._make(moves, shown, by_person=True)
@@ -538,12 +541,6 @@ class Playthrough:
         except IllegalMove as refusal:
             self.message = str(refusal)
         self.on_change()
-
-    def _require_own_turn(self) -> None:
-        if self.seats and not self.seats.are_resting:
-            side = self.seats.side(self.history.count)
-            if (name := self.seats.who(side)) != PERSON:
-                raise IllegalMove(f"It is {side}'s turn, and {name} is playing {side}.")
 
     def _make(
         self,
@@ -639,13 +636,10 @@ class Playthrough:
 def _seats_for(
     state: Any, view: View[Any], first: str | Player | None, second: str | Player | None
 ) -> Seats | None:
-    """A person moves first unless told otherwise, and the second seat makes up a pair with that."""
     if not is_for_two(state):
         if first is not None or second is not None:
             raise TypeError(f"first= and second= are for a game for two. {FOR_TWO}")
         return None
     seats = Seats(view.sides(state), view.players)
-    seats.seat(seats.side(0), PERSON if first is None else first)
-    partner = PERSON if seats.player(seats.side(0)) else view.opponent
-    seats.seat(seats.side(1), partner if second is None else second)
+    seats.fill(first, second, view.opponent)
     return seats

@@ -5,7 +5,7 @@ from typing import Any
 
 from puzzlekit.computer import final_value
 from puzzlekit.players import GENERAL, Mendable, Player, name_of
-from puzzlekit.state import moves_left
+from puzzlekit.state import IllegalMove, moves_left
 
 PERSON = "person"
 
@@ -23,6 +23,12 @@ class Seats:
     @property
     def choices(self) -> list[str]:
         return [PERSON, *self._menu]
+
+    def fill(self, first: str | Player | None, second: str | Player | None, opponent: str) -> None:
+        """Unless told otherwise, a person moves first, and just one of the two is a person."""
+        self.seat(self.side(0), PERSON if first is None else first)
+        partner = PERSON if self.player(self.side(0)) else opponent
+        self.seat(self.side(1), partner if second is None else second)
 
     def seat(self, side: str, choice: str | Player) -> None:
         """Give a side to a person, to a player in the menu, or to a function, which joins it."""
@@ -50,6 +56,12 @@ class Seats:
         """The function that plays a side. None for a person."""
         name = self.who(side)
         return None if name == PERSON else self._menu[name].latest
+
+    def require_person(self, count: int) -> None:
+        """Raises IllegalMove, unless a person may move after so many moves."""
+        side = self.side(count)
+        if self.who(side) != PERSON and not self.are_resting:
+            raise IllegalMove(f"It is {side}'s turn, and {self.who(side)} is playing {side}.")
 
     def winner(self, end: Any, count: int) -> str | None:
         """The side that has won a game which ended after so many moves. None for a draw."""

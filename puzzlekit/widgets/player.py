@@ -1,6 +1,7 @@
 """`play`: a game to play."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from IPython import get_ipython
@@ -8,6 +9,7 @@ from IPython import get_ipython
 from puzzlekit import players
 from puzzlekit.draw import Scene
 from puzzlekit.draw.motion import Animation
+from puzzlekit.draw.saving import FileName, save_picture
 from puzzlekit.search.measure import require_hashable
 from puzzlekit.state import State
 from puzzlekit.table import panel
@@ -18,7 +20,7 @@ from puzzlekit.table.pictures import Show, view_of
 from puzzlekit.table.plain import MenuView, PlainState, TextView
 from puzzlekit.table.playthrough import Playthrough
 from puzzlekit.table.view import Control, Grip, Pointer, Rows, Switch, View
-from puzzlekit.widgets.live import LiveBoard
+from puzzlekit.widgets.live import CLOSED, LiveBoard
 
 
 def play(
@@ -103,6 +105,12 @@ class Player(LiveBoard):
         """Every position from the start to the one on the board now."""
         return [_plain(state) for state in self._history().states]
 
+    def save_picture(self, path: FileName, *, scale: float = 2) -> Path:
+        """Write the board as a PNG, JPEG, WebP or PDF file. `scale` multiplies its size."""
+        if self._closed:
+            raise ValueError(CLOSED)
+        return save_picture(self._table.scene_at_rest(), path, scale)
+
     def _history(self) -> History:
         return self._last_history if self._closed else self._table.history
 
@@ -131,9 +139,7 @@ class Player(LiveBoard):
         return self._table.grips(), self._table.held
 
     def _alternative(self) -> str:
-        return str(self.state)
-
-    def _read_out(self) -> str:
+        """Not the state's own text, which in Spider would show the hidden cards."""
         return self._table.view.read_out(self._table.state)
 
     def _controls(self) -> Rows:

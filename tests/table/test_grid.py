@@ -63,7 +63,7 @@ def test_replay_and_watch_draw_the_pieces():
     shown = replay(search.run(search.bfs, JAM, slides, is_out))
     scene, (status, message, _) = shown._snapshot(1)
     assert (status, message, shown.step) == ("Move 1 of 3", "B down", 0)
-    assert Text in map(type, scene.shapes)
+    assert {s.id for s in scene.shapes if isinstance(s, Group)} == {"A", "B", "X"}
 
     def labels(shapes):
         inner = [label for s in shapes if isinstance(s, Group) for label in labels(s.shapes)]

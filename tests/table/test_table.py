@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 
 from puzzlekit import IllegalMove, State, klotski, play
-from puzzlekit.draw import Frame, Scene
+from puzzlekit.draw import Frame, Scene, Text
 from puzzlekit.klotski.view import KlotskiView
 from puzzlekit.table import history, panel, playthrough
 from puzzlekit.table.modes import Asking, Showing
 from puzzlekit.table.plain import TextView
 from puzzlekit.table.playthrough import Playthrough
-from puzzlekit.table.view import Button, Ready, View
+from puzzlekit.table.view import Button, Pointer, Ready, View
 
 
 @dataclass(frozen=True)
@@ -315,3 +316,54 @@ def test_the_clock_does_not_count_an_absence(monkeypatch):
     now[0] = 9000
     table.set_on_show(True)
     assert table.clock.seconds == 10 + history.IDLE_SECONDS
+
+
+@dataclass(frozen=True)
+class Latin(State):
+    """Fill a square of four cells with 1 and 2, each once in a row and once in a column."""
+
+    digits: tuple = (1, 0, 0, 0)
+
+    def moves(self):
+        empty = [cell for cell in range(4) if not self.digits[cell]]
+        return [(cell, digit) for cell in empty for digit in self.domain(cell)]
+
+    def domain(self, cell):
+        return sorted({1, 2} - {self.digits[cell ^ 1], self.digits[cell ^ 2]})
+
+    def after(self, move):
+        if move not in self.moves():
+            raise IllegalMove("That digit does not fit.")
+        return Latin(tuple(move[1] if at == move[0] else d for at, d in enumerate(self.digits)))
+
+    def is_goal(self):
+        return all(self.digits)
+
+
+class LatinView(View):
+    chosen = 0
+
+    def scene(self, state):
+        labels = [str(digit or state.domain(cell)) for cell, digit in enumerate(state.digits)]
+        return Scene(200, 50, [Text(25 + 50 * cell, 25, text) for cell, text in enumerate(labels)])
+
+    def pointer(self, state, pointer):
+        self.chosen = int(pointer.x // 50)
+        return []
+
+    def key(self, state, key):
+        return [(self.chosen, int(key))] if key.isdigit() else []
+
+
+def test_a_view_can_choose_a_cell_take_digits_and_be_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr(Latin, "view", LatinView)
+    game = play(Latin())
+    game._pointer(Pointer("down", 75, 25))
+    game._key("1")
+    assert game._table.message == "That digit does not fit."
+    game._key("2")
+    assert [shape.text for shape in game._scene().shapes] == ["1", "2", "[2]", "[1]"]
+    with Image.open(game.save_picture(tmp_path / "board.png")) as saved:
+        assert saved.size == (400, 100)
+    press(game._table, "Give up")
+    assert game.state == Latin((1, 2, 2, 1))

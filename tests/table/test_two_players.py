@@ -172,6 +172,12 @@ def test_nobody_moves_while_the_page_is_closed(monkeypatch):
     asyncio.run(story())
 
 
+def test_a_person_cannot_make_a_move_that_the_rules_do_not_list():
+    table = play(TicTacToe("XO......."))._table
+    table.move(1)
+    assert "1 is not one of 2, 3" in table.message and table.history.count == 0
+
+
 def test_wrong_seats_are_refused():
     with pytest.raises(TypeError, match=r"game for two.*value\(\)"):
         play(klotski.classic(), second="computer")

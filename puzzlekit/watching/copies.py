@@ -58,7 +58,8 @@ class OneState(NamedTuple):
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+    is_usual = type(value) is int or type(value) is float  # far quicker to ask than Real
+    return is_usual or (isinstance(value, Real) and not isinstance(value, bool))
 
 
 class Copier:
@@ -67,8 +68,8 @@ class Copier:
         self._state_type: Any = tuple if isinstance(start, tuple) else type(start)
         self._allowance = ALLOWANCE
         self._last: dict[str, Any] = {}  # the collections at the last copy, by name
-        # Tuples and states do not change, so each is read once. Holding it keeps its id in use.
-        self._read: dict[int, tuple[Any, Entry]] = {}
+        # Numbers, tuples and states never change, so each is read once. Holding one keeps its id.
+        self._read: dict[int | tuple[int, int], tuple[Any, Entry]] = {}
 
     def number(self, value: Any) -> int | None:
         """None for anything but a state that the search has met. The start is number 0."""
@@ -91,7 +92,7 @@ class Copier:
         copies: dict[str, Any] = {}
         collections: dict[str, Any] = {}
         for name, value in variables.items():
-            if value is self._start and name == "start":
+            if callable(value) or (value is self._start and name == "start"):
                 continue
             if value is None or isinstance(value, Real):
                 copies[name] = value
@@ -126,10 +127,16 @@ class Copier:
         return Copy(kind, len(value), tuple(entries), value is not self._last.get(name), order)
 
     def _row(self, key: Any, value: Any) -> Entry:
+        if (id(key), id(value)) in self._read:
+            return self._read[id(key), id(value)][1]
         if (state := self.number(key)) is None:
             return Entry(())
-        entry = self._parts(value, "value", levels=3)
-        return entry._replace(states=(("key", state), *entry.states))
+        is_state = self.number(value) is not None
+        entry = self._parts(value, "value", levels=0 if is_state else 3)
+        entry = Entry((("key", state), *entry.states), entry.numbers, entry.path_length)
+        if is_state or value is None or isinstance(value, tuple | Real):
+            self._read[id(key), id(value)] = (key, value), entry
+        return entry
 
     def _entry(self, item: Any) -> Entry:
         if id(item) in self._read:
@@ -153,7 +160,8 @@ class Copier:
             if length > 1 and (before := self.number(value[-2])) is not None:
                 states.append((f"{column}<", before))
         # A priority such as (3, 2) may happen to equal a cell of a grid, so it is read on.
-        is_shut = state is not None and not (isinstance(value, tuple) and len(value) <= 3)
+        is_cell = isinstance(value, tuple) and len(value) <= 3
+        is_shut = bool(numbers) or (state is not None and not is_cell)
         parts = _named_parts(value) if levels and not is_shut and length <= 4 else {}
         for name, part in parts.items():
             is_link = _is_link(value, part)

@@ -79,6 +79,7 @@ class _Reader:
         self._columns = self._read_columns()
         self.ancestry = Ancestry(recording, self._frontier, self._columns)
         self.is_priced = call.cost is not own_cost or has_own_costs(self._states[0])
+        self._has_costs = self.is_priced or call.heuristic is not None
         self._costs: dict[int, float | None] = {NO_STEP: 0, UNKNOWN: None}  # g, by step
         self._estimates: dict[int, float] = {}  # h, by state
 
@@ -212,7 +213,7 @@ class _Reader:
     def _numbers_held(self) -> dict[tuple[str, str], list[tuple[float, float, float]]]:
         """For each variable and column: the numbers that it had for states, with their g and h."""
         held = defaultdict(list)
-        for step in range(len(self._recording.details)):
+        for step in range(len(self._recording.details) if self._has_costs else 0):
             for source, number, state, g in self._numbers_at(step):
                 if g is not None:
                     held[source].append((number, g, self._h(state)))
@@ -281,7 +282,7 @@ class _Reader:
         for step, lowered in enumerate(self.ancestry.lowered):
             if step == self._round_start(step):
                 least = {0: -inf}
-            own: dict[int, float | None] = {state: now for state, (_, now) in lowered.items()}
+            own: dict[int, float | None] = dict(lowered)
             for entry in self._frontier.added.get(step, ()) if self._frontier else ():
                 own.setdefault(self._state_of(entry), self._priority(entry))
             found.append({})
@@ -333,7 +334,9 @@ class _Reader:
         # In breadth-first search the frontier is every state that has been generated and not yet
         # expanded, so it need not be copied.
         states: Sequence[int] = range(step + 1, step + 1 + recording.unexpanded[step])
-        if recording.first_seen.count(NO_STEP) > 1:  # a search from both ends
+        if (
+            self.ancestry.is_by_layers and recording.first_seen.count(NO_STEP) > 1
+        ):  # a search from both ends
             done = set(recording.expanded[: step + 1])
             generated = enumerate(recording.first_seen)
             states = [state for state, at in generated if at <= step and state not in done]

@@ -5,7 +5,7 @@ import sys
 from collections import deque
 from dataclasses import dataclass
 from functools import lru_cache
-from types import CodeType, FrameType, SimpleNamespace
+from types import CodeType, FrameType, FunctionType, SimpleNamespace
 from typing import Any
 
 from puzzlekit.state import State
@@ -85,12 +85,12 @@ def variables_in(frames: list[FrameType], state_type: type) -> dict[str, Any]:
     variables: dict[str, Any] = {}
     for frame in frames:
         for name, value in frame.f_locals.items():
-            if name[0] in "._":
+            kind: type = type(value)
+            if kind is FunctionType or name[0] in "._":
                 continue
-            if variables.get(name, value) is not value:
+            if name in variables and variables[name] is not value:
                 name = f"{name} in {frame.f_code.co_name.strip('<>')}"
             variables[name] = value
-            kind: type = type(value)
             if kind is not state_type and _can_be_opened(kind):
                 variables |= _opened(name, value, state_type, levels=2)
     return variables

@@ -39,7 +39,7 @@ class NotTheFrontier(Exception):
 
 def find_frontier(recording: Recording) -> Frontier | None:
     found = []
-    for name in recording.sizes:
+    for name in list(recording.sizes):
         first = next((entry for _, entry in entries_of(recording, name) if entry.states), None)
         for column, _ in first.states if first else [("", 0)]:
             for order in dict.fromkeys([_order_seen(recording, name), None]):

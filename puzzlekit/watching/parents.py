@@ -39,9 +39,7 @@ class Ancestry:
         # By step:
         self.parents, self.depths = array("i"), array("i")
         self.rows: list[dict[str, dict[int, Entry]]] = []  # of each table, by state
-        self.lowered: list[
-            dict[int, tuple[float, float]]
-        ] = []  # a child's number, before and after
+        self.lowered: list[dict[int, float]] = []  # the children given a lower number in a table
         # By state, the steps that gave it a lower number in a table, and those that expanded it:
         self._improvers: dict[int, list[int]] = {}
         self._expanders: dict[int, list[int]] = {}
@@ -76,20 +74,21 @@ class Ancestry:
         tables = [name for name, columns in self._columns.items() if columns.state == "key"]
         numbers: dict[tuple[str, int], float] = {}  # each table's latest for each state
         for step, detail in enumerate(self._recording.details):
-            self._expanders.setdefault(self._recording.expanded[step], []).append(step)
-            children = set(self._recording.children(step)) - {0, self._recording.expanded[step]}
+            state = self._recording.expanded[step]
+            self._expanders.setdefault(state, []).append(step)
+            if state == 0 and any(copy.is_new for copy in _copies(detail.variables, dict)):
+                numbers.clear()  # it has begun again, with new tables
             self.rows.append({})
             self.lowered.append({})
             for name in tables:
                 copy = detail.variables.get(name)
                 entries = copy.entries if isinstance(copy, Copy) else ()
                 rows = self.rows[step][name] = {e.states[0][1]: e for e in entries if e.states}
-                for state, entry in rows.items():
-                    was = numbers.get((name, state), inf)
-                    now = next(iter(self._columns[name].numbers_of(entry).values()), inf)
-                    numbers[name, state] = now
-                    if now < was and state in children:
-                        self.lowered[step].setdefault(state, (was, now))
+                for child in rows.keys() & set(self._recording.children(step)) - {0, state}:
+                    now = next(iter(self._columns[name].numbers_of(rows[child]).values()), inf)
+                    if now < numbers.get((name, child), inf):
+                        self.lowered[step].setdefault(child, now)
+                    numbers[name, child] = now
             for state in self.lowered[step]:
                 self._improvers.setdefault(state, []).append(step)
 
@@ -97,8 +96,11 @@ class Ancestry:
         recording = self._recording
         generators: dict[int, int] = {}  # by state, the one step of this round, or else UNKNOWN
         for step in range(len(recording)):
-            state, repeated = recording.expanded[step], self._repeated(step)
-            if repeated is not None:
+            state = recording.expanded[step]
+            if step >= len(recording.details) and self.is_plain_queue:  # most steps of a long run
+                self._add(recording.first_seen[state])
+                continue
+            if (repeated := self._repeated(step)) is not None:
                 self.repeats[step] = self.repeats.get(repeated, repeated)
                 parent = self.parents[repeated]
             elif self._is_root(step):
@@ -110,12 +112,15 @@ class Ancestry:
                 only = generators.get(state, UNKNOWN) if state else UNKNOWN
                 parent = next((p for p in self._sources(step, only) if p != UNKNOWN), UNKNOWN)
                 parent = self.repeats.get(parent, parent)
-            self.parents.append(parent)
-            above = self.depths[parent] if parent >= 0 else parent
-            self.depths.append(UNKNOWN if above == UNKNOWN else above + 1)
+            self._add(parent)
             if repeated is None and not self.is_plain_queue:
                 for child in set(recording.children(step)):
                     generators[child] = UNKNOWN if child in generators else step
+
+    def _add(self, parent: int) -> None:
+        above = self.depths[parent] if parent >= 0 else parent
+        self.parents.append(parent)
+        self.depths.append(UNKNOWN if above == UNKNOWN else above + 1)
 
     def _repeated(self, step: int) -> int | None:
         recording = self._recording
@@ -260,9 +265,13 @@ class Ancestry:
         )
 
 
+def _copies(variables: dict[str, object], kind: type) -> list[Copy]:
+    return [copy for copy in variables.values() if isinstance(copy, Copy) and copy.kind is kind]
+
+
 def _states_in_lists(variables: dict[str, object]) -> set[int] | None:
     """None if a list was too long to copy."""
-    lists = [copy for copy in variables.values() if isinstance(copy, Copy) and copy.kind is list]
+    lists = _copies(variables, list)
     if not all(copy.is_whole for copy in lists):
         return None
     return {state for copy in lists for entry in copy.entries for _, state in entry.states}

@@ -2,6 +2,7 @@
 
 import sys
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -45,7 +46,8 @@ class Recording:
         self.levels = array("i")  # of recursion: 1 where there is none
         self.callers = array("i")  # in a recursion, the step that was made one level up
         self.unexpanded = array("i")  # how many states were generated and not yet expanded
-        self.sizes: dict[str, array[int]] = {}  # of each collection at the call, or -1
+        # The size of each collection at the call, or -1 where there was none of that name:
+        self.sizes: dict[str, array[int]] = defaultdict(lambda: array("i"))
         self.details: list[Detail] = []
         self.all_children, self.first_child = array("i"), array("i", [0])
         # Of the whole run:
@@ -82,6 +84,7 @@ class Recorder(Meter):
             return call(self.start, self, is_goal)
         finally:
             self._turns.pause()
+            del self.recording.details[len(self.recording) :]  # a step that a stop cut short
             self._end_turn()
             self.recording.at_return = self._copy(self._stack.outermost_frames())
             self.recording.used_heappop = self._turns.used_heappop
@@ -89,9 +92,10 @@ class Recorder(Meter):
             del self._stack, self._turns, self._copier
 
     def __call__(self, state: Any) -> list[Any]:
-        step, is_whole = len(self.recording), len(self.recording) <= WHOLE_STEPS
+        recording = self.recording
+        step = len(recording.unexpanded)
         is_second_ask = bool(self._open) and state == self._in_hand[0]
-        if is_whole:
+        if step <= WHOLE_STEPS:
             self._turns.pause()
             if not is_second_ask or step == WHOLE_STEPS:
                 self._end_turn()
@@ -99,27 +103,30 @@ class Recorder(Meter):
         found = super().__call__(state)
         variables = variables_in(self._stack.frames, type(self.start))
         self._note_sizes(variables, step)
-        self.recording.levels.append(call.level)
-        self.recording.callers.append(call.caller.step if call.caller else NO_STEP)
+        recording.levels.append(call.level)
+        recording.callers.append(call.caller.step if call.caller else NO_STEP)
         for active in call.innermost.values():
             active.step = step
         if step < WHOLE_STEPS:
             self._in_hand = [state, *found]
             self._begin_turn(variables, is_second_ask)
+        recording.unexpanded.append(len(self.numbers) - self._distinct_expanded)
+        if step < WHOLE_STEPS:
             self._turns.follow(self._stack.frames, call.level > 1)
-        self.recording.unexpanded.append(len(self.numbers) - self._distinct_expanded)
         return found
 
     def remember(self, state: Any, found: list[Any]) -> None:
-        recording, step = self.recording, len(self.recording)
+        recording, step = self.recording, len(self.recording.unexpanded)
         number = self._number(state, NO_STEP)
-        recording.all_children.extend([self._number(child, step) for child in found])
+        for child in found:
+            recording.all_children.append(self._number(child, step))
         recording.first_child.append(len(recording.all_children))
         recording.expanded.append(number)
         self._distinct_expanded += not self._was_expanded[number]
         self._was_expanded[number] = True
         waiting = len(self.numbers) - self._distinct_expanded
-        self.peak_frontier = max(self.peak_frontier or 0, waiting)
+        if waiting > (self.peak_frontier or 0):
+            self.peak_frontier = waiting
 
     def exhausted(self) -> Iterable[Any] | None:
         return self.numbers if len(self.numbers) == self._distinct_expanded else None
@@ -136,7 +143,7 @@ class Recorder(Meter):
     def _note_sizes(self, variables: dict[str, Any], step: int) -> None:
         for name, value in variables.items():
             if isinstance(value, COLLECTIONS):
-                sizes = self.recording.sizes.setdefault(name, array("i"))
+                sizes = self.recording.sizes[name]
                 if len(sizes) < step:
                     sizes.extend([-1] * (step - len(sizes)))
                 sizes.append(len(value))

@@ -84,12 +84,14 @@ class ValueRun:
         tree = self.tree
         deeper = [moment.visit for moment in tree.moments if moment.visit.caller]
         if not any(visit.has_expanded for visit in deeper):  # it did not recurse
-            states = self._states_in(answer) if not tree.undrawn else ()
-            return tree.undrawn > 0 or (self.start in states and not is_number(answer))
+            if tree.undrawn or answer is None or self.start not in self._states_in(answer):
+                return tree.undrawn > 0
+            # It has stayed at the start. Or, where states are numbers, that may be a score.
+            return not is_number(answer) or all(abs(answer) != abs(v.value or 0) for v in deeper)
         # A climb that recurses goes down one line, and every call returns the state at its end.
-        is_one_line = all(len(visit.visits) <= 1 for visit in deeper if visit.has_expanded)
-        ends = [visit.node.state for visit in deeper if visit.has_expanded and visit.node.children]
-        return bool(ends) and (is_one_line or not is_number(answer)) and ends[-1] is answer
+        searched = {visit.node for visit in deeper if visit.has_expanded}
+        end = max(searched, key=lambda node: node.depth)
+        return len(searched) == end.depth and bool(end.children) and end.state is answer
 
     def _states_in(self, answer: Any) -> tuple[Any, ...]:
         met = {self.start, *(state for stride in self.strides for state in stride.children)}

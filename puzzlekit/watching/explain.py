@@ -29,7 +29,7 @@ from puzzlekit.watching.turns import Taking
 
 
 def explain(recording: Recording, call: Call, ending: Ending) -> Run:
-    reader = _Reader(recording, call)
+    reader = _Reader(recording, call, ending.result.path or [])
     ancestry, count = reader.ancestry, len(recording)
     repeats, path = ancestry.repeats, ending.result.path or []
     prices = (asked(call.cost, *move) or 0 for move in pairwise(path))
@@ -73,7 +73,8 @@ def _landmarks(ancestry: Ancestry) -> list[int]:
 
 
 class _Reader:
-    def __init__(self, recording: Recording, call: Call) -> None:
+    def __init__(self, recording: Recording, call: Call, path: list[Any]) -> None:
+        self._path = path
         self._recording, self._call, self._states = recording, call, recording.states
         self._frontier = find_frontier(recording)
         self._columns = self._read_columns()
@@ -356,13 +357,20 @@ class _Reader:
         state = self._state_of(queued.entry)
         later = range(step + 1 if queued.origin is None else queued.origin + 1, step + 1)
         is_by_priority = self._frontier.order in (Taking.HEAP, None) and queued.entry.numbers
-        upcoming = self._frontier.taken.get(step + 1)
         return self._listed(state, self.ancestry.parent_of(state, queued, step))._replace(
             numbers=self._columns[self._frontier.name].named_numbers(queued.entry),
             priority=self._priority(queued.entry),
             is_old=bool(is_by_priority) and any(self._kept[each].get(state) for each in later),
-            leaves_next=queued is upcoming,
+            leaves_next=not self.is_ordered and queued is self._next_to_leave(line, step),
         )
+
+    def _next_to_leave(self, line: list[Queued], step: int) -> Queued | None:
+        """The entry that did leave next. After the last step, that is the goal's."""
+        assert self._frontier
+        if step + 1 < len(self._recording) or self._recording.ended_mid_turn:
+            return self._frontier.taken.get(step + 1)
+        goals = [q for q in line if self._states[self._state_of(q.entry)] in self._path[-1:]]
+        return goals[0] if len(goals) == 1 else None
 
     # Variables
 

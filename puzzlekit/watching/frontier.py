@@ -38,8 +38,8 @@ class NotTheFrontier(Exception):
 
 
 def find_frontier(recording: Recording) -> Frontier | None:
-    found = []
-    for name in list(recording.sizes):
+    found: list[Frontier] = []
+    for name in list(recording.sizes) if recording.details else ():
         first = next((entry for _, entry in entries_of(recording, name) if entry.states), None)
         for column, _ in first.states if first else [("", 0)]:
             for order in dict.fromkeys([_order_seen(recording, name), None]):
@@ -86,6 +86,9 @@ def _follow(recording: Recording, frontier: Frontier) -> Frontier:
         frontier.lines.append(None if stored is None else _in_order(stored, copy, frontier.order))
     at_return = recording.at_return.get(frontier.name)
     lost_the_goal = isinstance(at_return, Copy) and at_return.size < len(stored or ())
+    # The start may have been taken out only at the end of its own turn.
+    after_start = [queued.entry.state(frontier.column) for queued in frontier.lines[0] or ()]
+    has_lost_one |= recording.size(frontier.name, 0) == 1 and 0 not in after_start
     # In a search by layers that ends at once, the first layer loses a state and gains none.
     has_gained_one = any(frontier.added.values()) or len(recording.states) == 1
     if not ((has_lost_one or lost_the_goal) and (has_gained_one or stored is None)):

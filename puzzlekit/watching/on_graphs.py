@@ -213,7 +213,7 @@ class GraphTimeline(PathTimeline):
             name, colour = f"{name} (old)", GREY
         elif entry.state in cheaper:
             name, colour = f"{name} ↓", mix(PURPLE, INK, 0.35)
-        if entry.leaves_next and not run.is_ordered:
+        if entry.leaves_next:
             name += " (next)"
         others = [(field, n) for field, n in entry.numbers if field not in ("f", "priority")]
         if entry.priority is not None and not any(field for field, _ in others):

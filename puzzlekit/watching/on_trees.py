@@ -413,9 +413,12 @@ class TreePicture:
 
 
 def _drawn_children(node: GameNode) -> list[GameNode]:
-    """In the order of `neighbours`. A node where the search stopped shows none."""
-    is_leaf = node.steps and not any(child.steps for child in node.children)
-    return [] if is_leaf else node.children
+    """As a `game_tree` was typed, or else as `neighbours` gave them. A leaf shows none."""
+    if node.steps and not any(child.steps for child in node.children):
+        return []
+    if getattr(node.state, "shows_utilities", False):
+        return sorted(node.children, key=lambda child: child.state.route)
+    return node.children
 
 
 def _spaces(points: Points) -> dict[int, float]:

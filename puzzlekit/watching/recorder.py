@@ -52,6 +52,7 @@ class Recording:
         self.all_children, self.first_child = array("i"), array("i", [0])
         # Of the whole run:
         self.used_heappop = False
+        self.ended_mid_turn = False  # as a search does that returns a goal as soon as it sees one
         self.at_return: dict[str, Any] = {}
 
     def __len__(self) -> int:
@@ -85,6 +86,7 @@ class Recorder(Meter):
         finally:
             self._turns.pause()
             del self.recording.details[len(self.recording) :]  # a step that a stop cut short
+            self.recording.ended_mid_turn = bool(self._open)
             self._end_turn()
             self.recording.at_return = self._copy(self._stack.outermost_frames())
             self.recording.used_heappop = self._turns.used_heappop

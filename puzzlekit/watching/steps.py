@@ -40,7 +40,7 @@ class Listed(NamedTuple):
     priority: float | None = None
     g: float | None = None
     is_old: bool = False  # a cheaper entry for the same state has been added since
-    leaves_next: bool = False
+    leaves_next: bool = False  # marked only where the order of leaving is not known
 
 
 class Listing(NamedTuple):

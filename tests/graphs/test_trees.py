@@ -7,6 +7,8 @@ import pytest
 from puzzlekit import ParseError, graphs, search
 from puzzlekit.graphs import chance, game_tree
 from puzzlekit.graphs.rules import ChanceBranch
+from puzzlekit.table.pictures import scene_of, view_of
+from tests.watching.scenes import words
 
 COIN = [chance((0.5, [2, 4]), (0.5, 7)), 3]
 
@@ -115,3 +117,12 @@ def test_a_rule_for_ties_replaces_the_lower_h_of_astar():
     start = graphs.parse("S A 1; S B 2; A G 2; B G 1", "S", "G", {"S": 3, "A": 2, "B": 1, "G": 0})
     assert search.astar(start, heuristic=graphs.h)[1].name == "B"
     assert search.astar(start, heuristic=graphs.h, tie_break=str)[1].name == "A"
+
+
+def test_a_tree_is_drawn_and_read_out_with_its_values_and_probabilities():
+    tree = game_tree(COIN, first="MIN")
+    assert {"MIN", "MAX", "0.5", "7", "C2"} <= set(words(scene_of(tree)))
+    assert view_of(tree).read_out(tree) == (
+        "A game tree. A (MIN) leads to B, A2 = 3; B (chance) leads to C with probability 0.5, "
+        "B2 = 7 with probability 0.5; C (MAX) leads to C1 = 2, C2 = 4."
+    )

@@ -1,12 +1,15 @@
 import random
 import sys
+from functools import partial
 from math import inf
 
 import pytest
 
 from puzzlekit import graphs, othello, search
+from puzzlekit.draw import Text
 from puzzlekit.watching import record
 from puzzlekit.watching.game_tree import Bound
+from tests.graphs.test_trees import by_strategies, random_tree
 from tests.watching import learners
 from tests.watching.learners import TREE, branches, leaf
 from tests.watching.scenes import words
@@ -161,3 +164,103 @@ def test_max_and_min_over_a_value_for_the_side_to_move_is_warned_of():
     wrong, right = record(plain, tree), record(plain, tree, value=lambda node: node.utility)
     assert "wrong sign" in wrong.faults()
     assert right.caption(right.last) == "It returned the score 5, after expanding 15 states."
+
+
+def test_the_node_may_be_any_parameter_even_where_states_and_depths_are_both_numbers():
+    def nim(start, neighbours, value):
+        def minimax(depth, pile):
+            options = neighbours(pile)
+            best = max((-minimax(depth - 1, child) for child in options), default=None)
+            log.append((pile, value(pile) if best is None else best))
+            return log[-1][1]
+
+        return minimax(4, start)
+
+    log = []
+    made = record(
+        nim, 4, lambda pile: [n for n in (pile - 1, pile - 2) if n >= 0], value=lambda _: -1
+    )
+    assert returned(made.runs[0]) == log
+
+
+def test_a_move_is_never_drawn_as_a_score():
+    def move_first(state, neighbours, value, is_max=True):
+        if not neighbours(state):
+            return 77, value(state)
+        scores = [
+            move_first(child, neighbours, value, not is_max)[1] for child in neighbours(state)
+        ]
+        best = max(scores) if is_max else min(scores)
+        return 70 + scores.index(best), best
+
+    def only_the_move(state, neighbours, value):
+        scores = [move_first(child, neighbours, value, False)[1] for child in neighbours(state)]
+        return scores.index(max(scores))
+
+    run = record(move_first, TREE, branches, value=leaf).runs[0]
+    assert [value for state, value in returned(run) if not isinstance(state, int)] == [3, 2, 2, 3]
+    assert (run.ending.result.score, run.ending.result.move) == (3, 70)
+    run = record(only_the_move, TREE, branches, value=leaf).runs[0]
+    assert returned(run)[-1] == (TREE, None) and run.ending.result.score is None
+
+
+def test_searches_that_want_different_signs_are_refused_or_warned_of():
+    def plain(state, neighbours, value, is_max=True):
+        scores = [plain(child, neighbours, value, not is_max) for child in neighbours(state)]
+        return (max if is_max else min)(scores) if scores else value(state)
+
+    def utility(node):
+        return node.utility
+
+    tree = graphs.game_tree([[[3, 5], [6, 9]], [[1, 2], [0, -1]]])
+    with pytest.raises(ValueError, match="different signs"):
+        record([search.minimax, plain], tree, value=utility)
+    assert "wrong sign" in record(search.minimax, tree, value=utility).faults()
+    made = record([search.minimax, partial(plain, value=utility)], tree)
+    assert [run.ending.result.score for run in made.runs] == [5, 5] and not made.faults()
+
+
+def test_a_root_that_a_wrapper_calls_has_alpha_and_beta_and_every_node_its_name():
+    def wrapper(start, neighbours, value):
+        return search.alphabeta(start, neighbours, value)
+
+    made = record(wrapper, graphs.game_tree({"left": [3, 12], "right": [2, 4]}))
+    assert made.caption(0) == "A has 2 moves to try (α=-∞, β=∞)."
+    said = words(made.scene(made.last))
+    assert {"A", "left", "right", "right2"} <= set(said) and said.count("α=3") == 2
+    assert "skips 1 move: right2" in str(made.trace(0))
+
+
+def test_a_search_from_the_right_leaves_the_tree_as_it_was_typed():
+    tree = graphs.game_tree([[3, 12], [2, 4]])
+    made = record(search.minimax, tree, lambda node: search.children(node)[::-1])
+    places = {s.text: s.x for s in made.scene(made.last).shapes if isinstance(s, Text)}
+    assert places["B1"] < places["B2"] < places["C1"] < places["C2"]
+
+
+@pytest.mark.parametrize("first", ["MAX", "MIN"])
+def test_every_number_of_an_expectimax_tree_is_its_worth_to_max(first):
+    rng = random.Random(3)
+    for _ in range(15):
+        nested = [random_tree(rng, 3), random_tree(rng, 2)]
+        made = record(search.expectimax, graphs.game_tree(nested, first))
+        tree, picture = made.runs[0].tree, made._pictures[made.runs[0]]
+        assert not made.faults()
+        for visit in tree.returned:
+            part, state = nested, visit.node.state
+            for place in state.route:
+                part = getattr(part, "trees", part)[place]
+            assert picture.sign(visit.node) * visit.value == by_strategies(part, state.is_max)
+            assert not (state.is_chance and tree.chosen_child(visit.node, made.last))
+        made.scene(made.last)
+
+
+def test_an_average_that_equals_one_child_does_not_come_from_it():
+    def expect(state, neighbours, value, is_max=True):
+        scores = [expect(child, neighbours, value, not is_max) for child in neighbours(state)]
+        return (max(scores) if is_max else sum(scores) / len(scores)) if scores else value(state)
+
+    made = record(expect, ((1, 2, 3), (0, 1, 2)), branches, value=leaf)
+    tree = made.runs[0].tree
+    assert [tree.chosen_child(child, made.last) for child in tree.root.children] == [None, None]
+    assert "MIN" not in words(made.scene(made.last))

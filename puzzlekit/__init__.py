@@ -1,5 +1,6 @@
 """A course on search, taught through five playable games."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -41,6 +42,9 @@ _HOMES = {
     "tournament": "matches.tournament",
     "watch": "widgets.watcher",
 }
+
+if sys.platform == "emscripten":
+    import_module("puzzlekit.browser").adapt()
 
 
 def __getattr__(name: str) -> Any:

@@ -25,6 +25,16 @@ def cache_folder() -> Path:
     return Path(os.environ.get("PUZZLEKIT_HOME") or platformdirs.user_cache_dir("puzzlekit"))
 
 
+def lock_file(path: Path) -> Path:
+    """What a program locks while it changes this file."""
+    return Path(f"{path.resolve()}.lock")
+
+
+def read_cached(path: Path, most: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(most)
+
+
 def replace(path: Path, content: bytes) -> None:
     """Write beside the file, then swap: a kill at any moment leaves the old file or the new."""
     replace_all({path: content})

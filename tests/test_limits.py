@@ -128,8 +128,7 @@ def test_a_slip_is_named_with_its_line_and_leaves_no_trace(slip):
 
 
 def test_a_wait_is_noticed_where_a_thread_has_no_clock_as_on_windows(monkeypatch):
-    monkeypatch.delattr(time, "pthread_getcpuclockid", raising=False)
-    monkeypatch.setattr(OwnClock, "_read_queued", lambda clock: 0.0)
+    monkeypatch.setattr(OwnClock, "has_thread_clock", False)
     assert supervise(wait_on_a_queue, Budget(blocked_seconds=0.2)).cause is Cause.BLOCKED
     assert supervise(spin, Budget(seconds=0.1)).cause is Cause.TIME
 

@@ -74,6 +74,7 @@ def _parser() -> argparse.ArgumentParser:
 
     _add_export(command("export", "run the lessons, and write them to FOLDER as a web site"))
     _add_grade(command("grade", "run the students' notebooks in FOLDER, and write their marks"))
+    _add_lite(command("lite", "write the course to FOLDER as a site that runs in the browser"))
     return parser
 
 
@@ -81,6 +82,25 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
     _folder(parser, "where the site goes; it replaces an earlier export there")
     parser.add_argument("--slides", action="store_true", help="write slides too")
     parser.add_argument("--solutions", action="store_true", help="show solutions and hidden cells")
+    _add_sources(parser)
+    parser.add_argument(
+        "--seconds", type=_seconds, default=600, help="the limit for a notebook; default: 600"
+    )
+    parser.add_argument(
+        "--steps", type=_count, default=60, help="pictures for each watch and replay; default: 60"
+    )
+    parser.set_defaults(run=_later("exporting:export"))
+
+
+def _add_lite(parser: argparse.ArgumentParser) -> None:
+    _folder(parser, "where the site goes; it replaces an earlier site there")
+    _add_sources(parser)
+    parser.add_argument("--pyodide", metavar="DIR", help="a copy of Pyodide, or its address")
+    parser.add_argument("--wheels", metavar="DIR", type=_path, help="packages for the browser")
+    parser.set_defaults(run=_later("lite:lite"))
+
+
+def _add_sources(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from",
         dest="sources",
@@ -91,13 +111,6 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="notebooks of your own, or folders of them, in place of the course's",
     )
-    parser.add_argument(
-        "--seconds", type=_seconds, default=600, help="the limit for a notebook; default: 600"
-    )
-    parser.add_argument(
-        "--steps", type=_count, default=60, help="pictures for each watch and replay; default: 60"
-    )
-    parser.set_defaults(run=_later("exporting:export"))
 
 
 def _add_grade(parser: argparse.ArgumentParser) -> None:

@@ -14,15 +14,20 @@ class OwnClock:
     which the thread neither ran nor stood in the queue for a core counts as a wait.
     """
 
-    def __init__(self, longest_gap: float = float("inf")) -> None:
-        """A gap between two updates that exceeds `longest_gap` means the reader was held up."""
-        self.thread, self._longest_gap = threading.get_ident(), longest_gap
+    has_thread_clock = hasattr(time, "pthread_getcpuclockid")
+
+    def __init__(self, longest_gap: float = float("inf"), pace: float = 1) -> None:
+        """A gap between two updates that exceeds `longest_gap` means the reader was held up.
+
+        `pace` is what one second counts as, which is less than one where Python is slow.
+        """
+        self.thread, self._longest_gap, self._pace = threading.get_ident(), longest_gap, pace
         self.total = 0.0
         self.step = self.blocked = 0.0  # since the latest step of the work: all time, and waits
         self._latest_step: object = None
-        self._statistics = f"/proc/self/task/{threading.get_native_id()}/schedstat"
-        self._cpu_clock = None
-        if hasattr(time, "pthread_getcpuclockid"):
+        self._cpu_clock, self._statistics = None, ""
+        if self.has_thread_clock:
+            self._statistics = f"/proc/self/task/{threading.get_native_id()}/schedstat"
             self._cpu_clock = time.pthread_getcpuclockid(self.thread)
         self._reader = self.thread
         self._cpu, self._now = self._read_cpu(), time.monotonic()
@@ -38,7 +43,7 @@ class OwnClock:
         except OSError:  # the job has just ended
             return
         self._sample_length += min(now - self._now, self._longest_gap)
-        spent, self._cpu, self._now = cpu - self._cpu, cpu, now
+        spent, self._cpu, self._now = self._pace * (cpu - self._cpu), cpu, now
         if self._sample_length > _SAMPLE_SECONDS:
             waited = self._sample_length if self._was_waiting() else 0.0
             self.blocked = self.blocked + waited if waited else 0.0

@@ -19,7 +19,7 @@ from puzzlekit.limits.outcome import Cause, Outcome, outcome_of
 from puzzlekit.wording import is_learners, is_ours, learners_line
 
 POLL_SECONDS = 0.05  # between two looks at the limits. Each look holds the job up a little
-_this_thread = threading.local()
+this_thread = threading.local()
 
 
 class Stopped(BaseException):
@@ -39,15 +39,15 @@ class Job:
         self.error: BaseException | None = None
         self._function, self._value = function, None
 
-    def work(self) -> None:
-        _this_thread.job, self.clock = self, OwnClock(longest_gap=2 * POLL_SECONDS)
+    def work(self, pace: float = 1) -> None:
+        this_thread.job, self.clock = self, OwnClock(2 * POLL_SECONDS, pace)
         try:
             if not self.stop:  # an interrupt may come before the thread has begun
                 self._value = self._function()
         except BaseException as error:  # exit() too, which must not reach the kernel's loop
             self.error = error
         finally:
-            _this_thread.job = None
+            this_thread.job = None
 
     def outcome(self) -> Outcome[Any]:
         return self.stop or (outcome_of(self.error) if self.error else Outcome(self._value))
@@ -58,7 +58,7 @@ class Job:
 
 
 def current_job() -> Job | None:
-    return getattr(_this_thread, "job", None)
+    return getattr(this_thread, "job", None)
 
 
 def is_supervised() -> bool:

@@ -74,7 +74,11 @@ def release(error: BaseException | None = None) -> None:
                     frame.f_locals.clear()  # before Python 3.13, this is a second copy of them
         error = error.__context__
     gc.collect()
+    _give_back()
+    _after_last_release = used()
+
+
+def _give_back() -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):  # only glibc has this call, and needs it to let go
             ctypes.CDLL(None).malloc_trim(0)
-    _after_last_release = used()

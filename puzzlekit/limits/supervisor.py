@@ -39,7 +39,7 @@ def supervise(function: Callable[[], T], budget: Budget | None = None) -> Outcom
     job.budget.measure_memory_from(level)
     try:
         with page_guarded():
-            _JobThread(job).run()
+            JobThread(job).run()
         return job.outcome()
     finally:
         if memory.used() > level + memory.WORTH_RELEASING_MB:
@@ -54,19 +54,19 @@ async def supervise_async(function: Callable[[], T], budget: Budget) -> Outcome[
     outcome: Future[Outcome[T]] = Future()
     outcome.set_running_or_notify_cancel()
     # On a thread, so that the limits hold even while another cell keeps the event loop busy.
-    _new_thread(lambda: outcome.set_result(supervise(function, budget))).start()
+    start_thread(lambda: outcome.set_result(supervise(function, budget)))
     try:
         return await asyncio.wrap_future(outcome)
     finally:
         budget.cancel()
 
 
-def _new_thread(function: Callable[[], object]) -> threading.Thread:
+def start_thread(function: Callable[[], object]) -> None:
     context = contextvars.copy_context()  # so that prints go to the cell that started the job
-    return threading.Thread(target=context.run, args=(function,), daemon=True)
+    threading.Thread(target=context.run, args=(function,), daemon=True).start()
 
 
-class _JobThread:
+class JobThread:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._ended = threading.Event()
@@ -74,7 +74,7 @@ class _JobThread:
 
     def run(self) -> None:
         try:
-            _new_thread(self._work).start()
+            start_thread(self._work)
             self._watch()
         except KeyboardInterrupt:
             self._job.begin_to_stop(Cause.CANCELLED, "It was interrupted.", None)

@@ -137,7 +137,7 @@ class Record:
         self.trouble = ""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(f"{self.path.resolve()}.lock", timeout=LOCK_SECONDS):
+            with FileLock(storage.lock_file(self.path), timeout=LOCK_SECONDS):
                 storage.remove_drafts(self.path)  # under the lock, nobody else is writing one
                 entries = self._read_or_set_aside()
                 for unsaved in self._unsaved:

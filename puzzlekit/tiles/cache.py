@@ -51,10 +51,10 @@ def _header(path: Path, tables: memoryview) -> bytes:
 
 def _load(path: Path, tables: memoryview) -> bool:
     try:
-        with path.open("rb") as file:
-            header, content = file.readline(200), memoryview(file.read(len(tables) + 1))
+        stored = storage.read_cached(path, len(tables) + 200)
     except OSError:
         return False
+    header, content = stored[: -len(tables)], memoryview(stored)[-len(tables) :]
     if len(content) == len(tables) and header == _header(path, content):
         tables[:] = content
         return True

@@ -13,8 +13,8 @@ from PIL import Image, ImageOps
 
 from puzzlekit.draw.palette import WHITE
 from puzzlekit.state import ParseError
-from puzzlekit.tiles.download import MAX_BYTES, TOO_BIG, download, tidied
 from puzzlekit.tiles.landscape import landscape
+from puzzlekit.web import MAX_BYTES, TOO_BIG, download, tidied
 from puzzlekit.wording import shortened
 
 MAX_PIXELS = 65_000_000  # a phone's "64 megapixels" are a little over 64

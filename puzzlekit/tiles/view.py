@@ -13,11 +13,11 @@ from puzzlekit.state import IllegalMove
 from puzzlekit.table import Button, Entry, Hint, Menu, Pointer, Switch, Upload, View
 from puzzlekit.table.view import ARROWS, Remember, Rows, hint_from, spelt_out
 from puzzlekit.tiles import scene as art
-from puzzlekit.tiles.download import MAX_BYTES, download
 from puzzlekit.tiles.heuristics import manhattan
 from puzzlekit.tiles.picture import load_picture
 from puzzlekit.tiles.rules import MAX_SIDE, MIN_SIDE, Board, mixed, solved
 from puzzlekit.tiles.solver import solve, solve_in_stages
+from puzzlekit.web import MAX_BYTES, download
 
 SIDES = [str(side) for side in range(MIN_SIDE, MAX_SIDE + 1)]
 MIXES = {"fully": None, "5 moves": 5, "10 moves": 10, "20 moves": 20, "50 moves": 50}

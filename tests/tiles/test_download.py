@@ -6,7 +6,6 @@ import socket
 import pytest
 
 from puzzlekit import ParseError, tiles
-from puzzlekit.tiles import download
 from tests.tiles.photos import assert_corners, quarters, saved
 
 
@@ -55,7 +54,7 @@ def test_a_failure_is_put_in_plain_words(web, path, words):
 
 @pytest.mark.parametrize("path", ["stalled", "dripping"])
 def test_a_slow_reply_is_given_up(web, path, monkeypatch):
-    monkeypatch.setattr(download, "MAX_SECONDS", 0.4)
+    monkeypatch.setattr("puzzlekit.web.MAX_SECONDS", 0.4)
     with pytest.raises(ParseError, match="within 0.4 seconds"):
         tiles.load_picture(f"{web.base}/{path}")
 

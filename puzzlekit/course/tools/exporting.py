@@ -41,7 +41,7 @@ def export(
     seconds: float = 600,
     steps: int = 60,
 ) -> None:
-    paths = _notebooks(sources) if sources else lessons()
+    paths = notebooks_in(sources) if sources else lessons()
     ran = [Lesson(path, read_notebook(path), []) for path in paths]
     _make_room(folder, paths, slides)
     print(f"Running {counted(len(paths), 'notebook')}.", flush=True)
@@ -60,7 +60,7 @@ def export(
     print(f"Wrote {counted(len(pages), 'page')}. Open {(folder / 'index.html').absolute()}")
 
 
-def _notebooks(sources: Sequence[Path]) -> list[Path]:
+def notebooks_in(sources: Sequence[Path]) -> list[Path]:
     paths = []
     for source in sources:
         found = sorted(source.glob("[!.]*.ipynb")) if source.is_dir() else [source]

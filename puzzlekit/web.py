@@ -23,7 +23,7 @@ def download(address: str) -> bytes:
     # A socket's timeout is for each read, so it would let a server that drips go on for ever.
     budget = Budget(MAX_SECONDS, blocked_seconds=MAX_SECONDS)
     try:
-        return supervise(lambda: _fetch(address, budget), budget).unwrap()
+        return supervise(lambda: fetch(address, budget), budget).unwrap()
     except OutOfBudget:
         raise ParseError(f"The picture did not arrive within {MAX_SECONDS:g} seconds.") from None
 
@@ -46,7 +46,7 @@ def _held_in(address: str) -> bytes:
         raise ParseError("That data: address is damaged or cut short. Copy it again.") from None
 
 
-def _fetch(address: str, budget: Budget) -> bytes:
+def fetch(address: str, budget: Budget) -> bytes:
     import requests  # here, as few ever load a picture from the web
     import truststore
 

@@ -31,7 +31,7 @@ from puzzlekit.wording import is_learners
 
 _EVENTS_A_LOOK = 50  # the browser's clock is too slow to read at each turn of a loop
 _LOOK_SECONDS, _PAUSE_SECONDS = 0.02, 0.1
-_NATIVE_SECONDS = 0.012  # what the work in `_pace` takes in ordinary Python, on a modest computer
+_NATIVE_SECONDS = 0.03  # what the work in `_pace` takes in ordinary Python, on a modest computer
 _WAIT, _SPEND = threading.Condition.wait.__code__, Budget._look.__code__
 _monitoring: Any = getattr(sys, "monitoring", None)
 _is_beside_a_board = ContextVar("is_beside_a_board", default=False)

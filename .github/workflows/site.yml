@@ -1,4 +1,5 @@
-# Publishes the lessons on GitHub Pages, so that they can be read before anything is installed.
+# Publishes the lessons on GitHub Pages, as pages to read, and under live/ as notebooks that run
+# in the browser.
 # In the repository's settings, choose "GitHub Actions" as the source of Pages.
 name: Site
 
@@ -27,8 +28,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install .
+      - run: python -m pip install ".[lite]"
       - run: puzzlekit export site --slides
+      - run: puzzlekit lite site/live
       - uses: actions/upload-pages-artifact@v4
         with:
           path: site

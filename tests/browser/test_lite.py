@@ -67,7 +67,7 @@ def test_a_learner_works_in_the_site_and_finds_the_work_again(host, tmp_path):
 
 
 def play_the_five_boards(book):
-    book.run(*CELLS)
+    book.run(*(cell.replace("deal(4, 1))", "deal(4, 1), record=True)") for cell in CELLS))
     for index, game in enumerate(GAMES):
         board = book.board(index)
         board.drag(*game.gesture) if len(game.gesture) > 1 else board.click(*game.gesture[0])
@@ -114,7 +114,8 @@ def find_the_work_in_a_new_site(book, host):
     book.open("02_klotski_bfs.ipynb")
     expect(book.page.locator(".jp-Notebook")).to_contain_text("def loops")
 
-    assert "2 1 1" in book.value("open('spider.json').read()")
+    book.run("from puzzlekit import play, spider\ngame = play(spider.deal(1, 5), record=True)")
+    assert book.value("game.state == spider.deal(4, 1).after('2 1 1')") == "True"
 
 
 def test_a_distribution_on_a_server_will_do_and_solutions_stay_out(host, tmp_path):

@@ -55,7 +55,7 @@ def test_click_keys_touch_reload_and_the_last_tile(lab, notebook):
 
 
 def test_an_address_fails_harmlessly_then_loads_and_is_shuffled(notebook):
-    book = notebook(playing("parse('20/13')"))
+    book = notebook(playing("solved(2, 2)"))
     board = book.board()
     address = board.root.get_by_placeholder("https://")
     with web_server() as web:
@@ -66,7 +66,7 @@ def test_an_address_fails_harmlessly_then_loads_and_is_shuffled(notebook):
         board.press("Load")
         board.press("Cancel")
         expect(board.message).to_contain_text("Cancelled")
-        assert book.value("game.state.cells") == "(2, 0, 1, 3)"
+        assert book.value("game.state.cells") == "(1, 2, 3, 0)"
         address.fill(f"{web.base}/redirect?/photo.png")
         address.press("Enter")
         wait_for_colours(board, COLOURS)
@@ -95,10 +95,16 @@ def test_a_17_mb_photo_arrives_upright_and_one_of_70_is_refused(notebook, tmp_pa
     assert 17e6 < len(content) < 30e6
     (tmp_path / "photo.jpg").write_bytes(content)
     (tmp_path / "huge.jpg").write_bytes(bytes(70_000_000))
-    board = notebook(playing("parse('20/13')")).board()
+    board = notebook(playing("solved(2, 2)")).board()
     upload(board, tmp_path / "huge.jpg")
     expect(board.error).to_have_text("huge.jpg is larger than the limit of 50 MB.")
+    board.notice.evaluate(
+        """notice => new MutationObserver(() => (window.told ??= []).push(notice.textContent))
+            .observe(notice, {childList: true})"""
+    )
     upload(board, tmp_path / "photo.jpg")
     wait_for_colours(board, COLOURS)
+    assert board.page.evaluate("told")[0] == "Sending photo.jpg: 0%"
+    expect(board.notice).to_be_hidden()
     expect(board.message).to_contain_text("Press Shuffle")
     expect(board.error).to_have_text("")

@@ -72,7 +72,7 @@ def test_nothing_is_fetched(site):
 def test_each_board_and_plot_is_one_still_with_words(site):
     page = read(site / "a.html")
     played, replayed, board, plot, image = (picture["alt"] for picture in page("img"))
-    assert played.endswith("AA.\nAA.") and board == "AA.\nAA." and image == "Night"
+    assert "a1 b1 a2 b2" in played and "a1 b1 a2 b2" in board and image == "Night"
     assert all(words in plot for words in ("<b>Up</b>", "depth", "ours: 1 at 0; 4 at 1", "theirs"))
     assert "<b>mine</b>" in replayed and not page("b") and len(page("script")) == 1
     assert page.title.text == "Boards & <plots>"

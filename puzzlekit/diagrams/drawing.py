@@ -19,6 +19,7 @@ _SIZES = (18, 16, 14, 13, 12, 11, 10)  # of type: the largest at which nothing o
 _DIRECTIONS = [cmath.rect(1, cmath.tau * n / 16) for n in (12, 4, 0, 8, 14, 10, 2, 6)]
 _DIRECTIONS += [cmath.rect(1, cmath.tau * n / 16) for n in range(1, 16, 2)]
 MAX_WEIGHTS = 80  # more could not be read, and would take long to place
+_ATTEMPTS = 12  # rounds of placing the labels, while just a few still collide
 _COLLISION = 1000  # the penalty for covering a label or a node, where covering an edge costs 1
 
 
@@ -266,12 +267,19 @@ class Drawing:
         middles = np.array([spots[0] for spots, _ in labels] + [point for point, _ in fixed])
         extents = np.array([extent for _, extent in [*labels, *fixed]])
         paid = [0.0] * len(labels)
-        for _ in range(4):
+        failures = [np.zeros(len(spots)) for spots, _ in labels]
+        for attempt in range(1, _ATTEMPTS):
             for index, (spots, extent) in enumerate(labels):
                 covered = _overlap(spots[:, None] - middles, extents + extent)
                 covered[:, index] = False
                 total = penalties[index] + _COLLISION * covered.sum(axis=1)
-                middles[index], paid[index] = spots[total.argmin()], total.min()
+                # A label that is boxed in tries another spot each time, so that others make way.
+                best = (total + 10 * failures[index] * (total >= _COLLISION)).argmin()
+                failures[index][best] += total[best] >= _COLLISION
+                middles[index], paid[index] = spots[best], total[best]
+            stuck = sum(penalty >= _COLLISION for penalty in paid)
+            if attempt >= 3 and not 0 < stuck <= 3:
+                break
         return middles[: len(labels)].tolist(), paid
 
     def _edge_penalties(self, labels: list[tuple[np.ndarray, complex]]) -> list[np.ndarray]:

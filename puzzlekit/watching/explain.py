@@ -9,7 +9,7 @@ A step states three kinds of fact, and leaves the rest blank:
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from math import inf, isclose
@@ -26,6 +26,8 @@ from puzzlekit.watching.recorder import Recording
 from puzzlekit.watching.running import Call, Ending
 from puzzlekit.watching.steps import Child, Curve, Listed, Listing, OnDemand, Run, Status, Step
 from puzzlekit.watching.turns import Taking
+
+Case = tuple[float, float, float]  # a number that the function had for a state, and its g and h
 
 
 def explain(recording: Recording, call: Call, ending: Ending) -> Run:
@@ -61,6 +63,14 @@ def asked(function: Any, *arguments: Any) -> Any:
     except Exception:
         return None
     return answer if is_number(answer) else None
+
+
+def _fits(columns: Iterable[list[Case]], formula: Callable[[float, float], float]) -> bool:
+    """Whether some column or variable has this number for every state, not just at g = 0."""
+    return any(
+        any(g for _, g, _ in cases) and all(isclose(n, formula(g, h)) for n, g, h in cases)
+        for cases in columns
+    )
 
 
 def _landmarks(ancestry: Ancestry) -> list[int]:
@@ -192,26 +202,22 @@ class _Reader:
         """A function that adds up costs wrongly has its own sums shown, and no g beside them."""
         keeps_sums = any(columns.numbers for columns in self._columns.values())
         if self.is_priced and self._call.takes_cost and keeps_sums:
-            return self.holds_f or self.holds_g
+            # A lone variable is no proof: it has numbers only for the few states expanded.
+            sums = [cases for (_, column), cases in self._numbers_held.items() if column]
+            return _fits(sums, lambda g, h: g) or _fits(sums, lambda g, h: g + h)
         return self.is_priced or self.holds_f
 
     @cached_property
     def holds_g(self) -> bool:
-        return self._holds(lambda g, h: g)
+        return _fits(self._numbers_held.values(), lambda g, h: g)
 
     @cached_property
     def holds_f(self) -> bool:
-        return self._call.heuristic is not None and self._holds(lambda g, h: g + h)
-
-    def _holds(self, formula: Callable[[float, float], float]) -> bool:
-        """Whether some column or variable has this number for every state, not just at g = 0."""
-        return any(
-            any(g for _, g, _ in cases) and all(isclose(n, formula(g, h)) for n, g, h in cases)
-            for cases in self._numbers_held.values()
-        )
+        has_h = self._call.heuristic is not None
+        return has_h and _fits(self._numbers_held.values(), lambda g, h: g + h)
 
     @cached_property
-    def _numbers_held(self) -> dict[tuple[str, str], list[tuple[float, float, float]]]:
+    def _numbers_held(self) -> dict[tuple[str, str], list[Case]]:
         """For each variable and column: the numbers that it had for states, with their g and h."""
         held = defaultdict(list)
         for step in range(len(self._recording.details) if self._has_costs else 0):

@@ -23,6 +23,7 @@ from puzzlekit.watching.steps import (
     written,
 )
 from puzzlekit.watching.timeline import MAX_LISTED, PathTimeline
+from puzzlekit.wording import shortened
 
 CURRENT = Look(ORANGE, INK, 3)
 EXPANDED = Look(mix(SKY, WHITE, 0.35), INK)
@@ -60,7 +61,7 @@ class GraphTimeline(PathTimeline):
         self._areas = []  # for each run: its heading, its graph and its lists
         for column in rest.columns(*[1] * len(runs)):
             top, below = column.rows(22, 358)
-            parts = below.columns(3, 1) if len(runs) == 1 else below.rows(270, 80)
+            parts = below.columns(7, 2) if len(runs) == 1 else below.rows(300, 50)
             self._areas.append((top, *parts))
         self._is_brief = False  # whether the notes are cut down, for want of room
         self._drawings = [self._drawing(index) for index in range(len(runs))]
@@ -167,8 +168,8 @@ class GraphTimeline(PathTimeline):
             parts, said = [f"f={written(g + h)}" if self._is_brief else sum_in_words], [g, h, g + h]
         for name, value in own.items():
             if not any(isclose(value, other) for other in said):
-                is_bare = self._is_brief and len(own) == 1
-                parts.append(written(value) if is_bare else f"{name}={written(value)}")
+                name = "g" if self._is_brief and value == g else name
+                parts.append(f"{name}={written(value)}")
                 said.append(value)
         if not said and g is not None and (h is None or run.holds_g):
             parts.append(f"g={written(g)}")
@@ -188,7 +189,7 @@ class GraphTimeline(PathTimeline):
             own = (n for n, v in step.variables.items() if isinstance(v, Listing) and v.is_frontier)
             name = next(own, "Frontier")
             values.pop(name, None)
-            title = f"{name}, {'next first' if run.is_ordered else 'as stored'}"
+            title = f"{shortened(name, 12)}, {'next first' if run.is_ordered else 'as stored'}"
             lines = [self._line(run, step, entry) for entry in frontier[:MAX_LISTED]]
             lines += [ListLine("")] * (len(frontier) - len(lines))
         if not title:
@@ -200,7 +201,7 @@ class GraphTimeline(PathTimeline):
             values = {title: ", ".join(filter(None, map(str.strip, words))) or "empty"} | values
             shapes, inner = card(area)
             return shapes + panels.variables(values, inner, self._thumbnails)
-        height = 36 + _ROW * min(max(len(lines), 3), 8)
+        height = 36 + _ROW * min(max(len(lines), 3), 12)
         above, below = area.rows(height, area.height - height - panels.GAP)
         shapes, inner = card(below, "Its variables" + (" at the end" if number >= run.last else ""))
         shapes += panels.variables(values, inner, self._thumbnails)

@@ -51,7 +51,7 @@ class WalkTimeline(Timeline[ValueRun]):
             shapes += self._choice(run, step, rest) if step < run.last else self._end(run, rest)
         if len(self.runs) == 1 and step < self.last:
             walk, below = below.columns(1, 1)
-            shapes += self._walk(self.runs[0], step, walk, "The walk so far")
+            shapes += self._walk(self.runs[0], step, walk, "The walk so far, with its values")
         return Scene(WIDTH, HEIGHT, shapes + self._plot.draw(step, below))
 
     def _choice(self, run: ValueRun, step: int, area: Area) -> list[Shape]:
@@ -78,8 +78,10 @@ class WalkTimeline(Timeline[ValueRun]):
 
     def _walk(self, run: ValueRun, step: int, area: Area, title: str) -> list[Shape]:
         shapes, inner = card(area, title)
-        states = [state for state, _ in groupby(self._states[run][: step + 1])]
-        return shapes + self._thumbnails.path(states, inner, 56)
+        so_far = zip(self._states[run][: step + 1], self._values[run])
+        visits = [next(stay) for _, stay in groupby(so_far, key=lambda visit: visit[0])]
+        values = ["" if value is None else written(value) for _, value in visits]
+        return shapes + self._thumbnails.path([state for state, _ in visits], inner, 56, values)
 
     def _landmarks(self, run: ValueRun) -> Sequence[int]:
         states = self._states[run]

@@ -159,8 +159,10 @@ class Thumbnails:
         size = scene.width * group.scale_x, scene.height * group.scale_y
         return [group, Box(group.x, group.y, *size, None, outline, 3, 2)] if outline else [group]
 
-    def path(self, path: list[Any], area: Area, least_height: float = 44) -> list[Shape]:
-        """States in order, numbered. The middle of a long path is left out."""
+    def path(
+        self, path: list[Any], area: Area, least_height: float, captions: Sequence[str] = ()
+    ) -> list[Shape]:
+        """States in order, numbered or with captions. The middle of a long path is left out."""
         count = min(len(path), self.most, 40)
         while count > 3 and packed(count, area, self.aspect, 15, 34)[0].height < least_height:
             count -= 1
@@ -174,7 +176,8 @@ class Thumbnails:
                 shapes.append(Text(*place.middle, "…", 22, GREY))
             else:
                 shapes += self.draw(path[number], place)
-                shapes.append(Text(place.middle[0], place.bottom + 9, f"{number:,}", 13, GREY))
+                words = captions[number] if captions else f"{number:,}"
+                shapes.append(Text(place.middle[0], place.bottom + 9, words, 13, GREY))
         return shapes
 
     def _scene(self, state: Any) -> Scene:
@@ -312,7 +315,8 @@ def _flowed(words: Mapping[str, str], area: Area, size: float, most_lines: int) 
             if number:
                 x, y = left + 10, y + height
             texts.append(Text(x, y, line, size, INK, "left"))
-        x += text_width(texts[-1].text, size) + size
+        # Nothing follows a list on its line, where it would seem to be one more entry.
+        x = area.right if ", " in value else x + text_width(texts[-1].text, size) + size
     return texts
 
 

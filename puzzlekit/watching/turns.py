@@ -20,6 +20,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
@@ -37,7 +38,7 @@ class Taking(Enum):
 
 class LoopTop(NamedTuple):
     offset: int  # of the instruction that the loop jumps back to
-    line: int
+    line: int  # of the instruction before that, which is on the `while` or above it
 
 
 class Turns:
@@ -84,7 +85,7 @@ class Turns:
         top = self._tops.get(frame)
         if event == "line" and top:
             # A `while` has a second copy of its test at the bottom, known by its line.
-            if frame.f_lasti <= top.offset or frame.f_lineno < top.line:
+            if frame.f_lasti <= top.offset or frame.f_lineno <= top.line:
                 self._end()
         elif event == "return" and self._is_recursive and frame in self._tops:
             self._end()
@@ -129,8 +130,10 @@ def _loop_around(code: CodeType, offset: int) -> LoopTop | None:
         if "BACKWARD" in jump.opname and "NO_INTERRUPT" not in jump.opname
         if jump.argval <= last < jump.offset
     }
-    top = next((each for each in reversed(earlier) if each.offset in targets), None)
-    return LoopTop(top.offset, top.positions.lineno or 0) if top and top.positions else None
+    for before, top in reversed(list(pairwise(earlier))):
+        if top.offset in targets and before.positions:
+            return LoopTop(top.offset, before.positions.lineno or 0)
+    return None
 
 
 def _instructions_up_to(code: CodeType, offset: int) -> list[dis.Instruction]:

@@ -17,7 +17,6 @@ from .searches import (
     Graph,
     brief,
     distances,
-    judge_order,
     random_graph,
     require_path_or_none,
     shrinker,
@@ -274,7 +273,7 @@ def bfs_order() -> list[str]:
 BFS_ORDER = Exercise(
     "bfs_order",
     bfs_order,
-    [Case((), bfs_order(), about="your trace")],
+    [Case((), about="your trace")],
     hints=(
         "Write the queue down after each step. Nodes join at the back, and leave from the front.",
         "A node that has been in the queue never joins it again. The order is by "
@@ -282,7 +281,6 @@ BFS_ORDER = Exercise(
         "After S the queue is B D. After B it is D E F. Now expand D: only one "
         "of its neighbours is new.",
     ),
-    judge=judge_order,
     by_hand=True,
 )
 

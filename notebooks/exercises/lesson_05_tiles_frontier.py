@@ -17,7 +17,6 @@ from .searches import (
     brief,
     distances,
     graph_of,
-    judge_order,
     random_graph,
     require_path,
     require_path_or_none,
@@ -335,14 +334,13 @@ def depth_first_order() -> list[str]:
 DEPTH_FIRST_ORDER = Exercise(
     "depth_first_order",
     depth_first_order,
-    [Case((), depth_first_order(), about="your trace")],
+    [Case((), about="your trace")],
     hints=(
         "From the newest node, go to its first neighbour that has not been visited.",
         "If there is no such neighbour, go back along the path until a node has "
         "one. Do not list a node again.",
         "It begins S A B C. C has no new neighbour, so go back to B. D has not been visited yet.",
     ),
-    judge=judge_order,
     by_hand=True,
 )
 
@@ -357,14 +355,13 @@ def deepening_order() -> list[str]:
 DEEPENING_ORDER = Exercise(
     "deepening_order",
     deepening_order,
-    [Case((), deepening_order(), about="your trace")],
+    [Case((), about="your trace")],
     hints=(
         "Each round starts again at S, and remembers nothing of the round before.",
         "There is no seen set. In one round, a node is listed once for each path that reaches it.",
         "Limit 0 gives S. Limit 1 gives S A D. With limit 2, list the children "
         "of A before you go to D.",
     ),
-    judge=judge_order,
     by_hand=True,
 )
 

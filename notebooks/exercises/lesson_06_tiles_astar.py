@@ -19,7 +19,6 @@ from .searches import (
     Graph,
     brief,
     distances,
-    judge_order,
     random_graph,
     require_path_or_none,
     shrinker,
@@ -341,13 +340,12 @@ def greedy_order() -> list[str]:
 GREEDY_ORDER = Exercise(
     "greedy_order",
     greedy_order,
-    [Case((), greedy_order(), about="your trace")],
+    [Case((), about="your trace")],
     hints=(
         "Greedy search looks only at h. The lengths of the roads do not matter to it.",
         "At each step, take the node with the lowest h from the whole frontier.",
         "After S the frontier holds A (h = 5), B (h = 6) and C (h = 3).",
     ),
-    judge=judge_order,
     by_hand=True,
 )
 
@@ -362,7 +360,7 @@ def astar_order() -> list[str]:
 ASTAR_ORDER = Exercise(
     "astar_order",
     astar_order,
-    [Case((), astar_order(), about="your trace")],
+    [Case((), about="your trace")],
     hints=(
         "For each node in the frontier, write down g, h and f = g + h. Take the lowest f.",
         "g is the length of the whole path from S. If you find a shorter path to "
@@ -370,7 +368,6 @@ ASTAR_ORDER = Exercise(
         "After S the frontier holds A (1 + 5), B (2 + 6) and C (4 + 3). "
         "Expanding A adds D, with 6 + 4.",
     ),
-    judge=judge_order,
     by_hand=True,
 )
 

@@ -14,7 +14,7 @@ from puzzlekit import search
 from puzzlekit.course import BrokenRule, Case, Exercise, Function, Mistake, generated
 from puzzlekit.snake.rules import Game
 
-from .searches import judge_order, require_path
+from .searches import require_path
 from .snake_games import (
     Cell,
     Grid,
@@ -36,14 +36,13 @@ def backtracking_order() -> list[str]:
 BACKTRACKING_ORDER = Exercise(
     "backtracking_order",
     backtracking_order,
-    [Case((), backtracking_order(), about="your trace")],
+    [Case((), about="your trace")],
     hints=(
         "Write down the stack after each step, as in the table above.",
         "Always continue from the node at the end of the stack. Back up only when all of its "
         "neighbours have been entered.",
         "The search begins S, A, C. C has a neighbour that has not been entered yet.",
     ),
-    judge=judge_order,
     by_hand=True,
 )
 

@@ -183,7 +183,7 @@ def _body_case(random: Random, size: int) -> Case | None:
     return Case((list(game.body), route), board=game)
 
 
-def judge_order(function: Function, case: Case) -> None:
+def judge_body(function: Function, case: Case) -> None:
     body, route = case.arguments
     answer, expected = function(body, route), in_order(body, route)
     require_kind(answer, expected)
@@ -218,7 +218,7 @@ IN_ORDER = Exercise(
         "body lists the head first, so see whether these fall all the way.",
     ),
     tried="bodies, on boards of up to 6x6",
-    judge=judge_order,
+    judge=judge_body,
     mistakes={
         "It treats the route as a line. It is a ring: a body may pass its end and go on from its "
         "start.": lambda body, route: all(step > 0 for step in _steps(body, route)),

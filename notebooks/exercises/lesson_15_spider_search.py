@@ -10,7 +10,7 @@ from puzzlekit import spider
 from puzzlekit.course import Case, Exercise, Function, Mistake, generated, require_kind
 from puzzlekit.spider.rules import COLUMNS, KING, Card, Column, Game
 
-from .searches import judge_keys, judge_order
+from .searches import judge_keys
 from .spider_games import Cards, game_of, random_column, random_stock, written
 
 
@@ -245,13 +245,12 @@ def greedy_order_in_spider() -> list[str]:
 GREEDY_ORDER = Exercise(
     "greedy_order_in_spider",
     greedy_order_in_spider,
-    [Case((), greedy_order_in_spider())],
+    [Case((), about="your trace")],
     hints=(
         "Write down the frontier after each step, with h beside every node.",
         "The frontier keeps the nodes from earlier steps. Take the lowest h of them all.",
         "After S the frontier is A (4) and D (9). After A it is C (2), B (5) and D (9).",
     ),
-    judge=judge_order,
     by_hand=True,
 )
 

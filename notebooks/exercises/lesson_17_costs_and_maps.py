@@ -15,7 +15,7 @@ from puzzlekit.draw import Scene
 from puzzlekit.table import TextView
 from puzzlekit.table.pictures import scene_of
 
-from .searches import NAMES, Calls, judge_order, require_path_or_none
+from .searches import NAMES, Calls, require_path_or_none
 
 Roads = dict[str, dict[str, int]]
 
@@ -94,13 +94,12 @@ def uniform_cost_order() -> list[str]:
 UNIFORM_COST_ORDER = Exercise(
     "uniform_cost_order",
     uniform_cost_order,
-    [Case((), uniform_cost_order())],
+    [Case((), about="your trace")],
     hints=(
         "Write down the frontier after each step, with the path cost g beside every node.",
         "g is the cost of the whole path from S. When you find a cheaper path, lower the node's g.",
         "After S the frontier is B (2), C (4) and A (7). Expanding B lowers A to 5, and adds D.",
     ),
-    judge=judge_order,
     by_hand=True,
 )
 

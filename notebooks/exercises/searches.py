@@ -1,10 +1,9 @@
 """What the exercises on search share: small random graphs, and judges of paths and keys."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -311,25 +310,3 @@ def judge_keys(key: Function, case: Case) -> None:
         raise Mistake("These two count as the same, but they get different keys.")
     if case.expected is not None and first == second:
         raise Mistake(f"These two get the same key, but {case.expected}.")
-
-
-def judge_order(function: Function, case: Case) -> None:
-    """For a pencil trace of one-letter nodes. It says how much is right, and never what follows."""
-    answer, expected = function(), case.expected
-    if not isinstance(answer, str | list | tuple):
-        raise Mistake('Return the letters as text, such as "S A B".')
-    # Only letters count: the lessons' own traces write a number beside each node.
-    order = re.findall(r"[^\W\d]", " ".join(map(str, answer)).upper())
-    if not order:
-        raise Mistake('Return the letters of the nodes, such as "S A B".')
-    if order == list(expected):
-        return
-    right = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(order, expected))))
-    if right == 0:
-        raise Mistake("The list should begin with the start.")
-    so_far = f"Right so far: {' '.join(order[:right])}."
-    if right == len(order):
-        raise Mistake(f"{so_far} The list is not finished yet.")
-    if right == len(expected):
-        raise Mistake(f"{so_far} The list should end there.")
-    raise Mistake(f"{so_far} The next node is not {order[right]}.")

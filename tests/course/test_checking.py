@@ -265,35 +265,11 @@ def test_a_slow_answer_is_told_that_it_is_right_so_far(monkeypatch):
     assert not verdict.details
 
 
-def test_a_pencil_answer_is_read_as_typed_and_never_given_away():
-    exercise = Exercise("order", lambda: ["S", "B", "A"], [Case(())], by_hand=True)
-    for answer in ["S", "B", "A"], ("S", "B", "A"), "S B A", "S, B, A", "SBA", "S -> B -> A":
-        assert_passes(lambda answer=answer: answer, exercise)
-    for answer in "S A B", 3, []:
-        verdict = assert_fails(lambda answer=answer: answer, exercise)
-        assert "Expected" not in verdict.message and "'B', 'A'" not in verdict._repr_html_()
-
-
-def test_a_pencil_list_of_numbers_may_be_typed_as_text():
-    exercise = Exercise("bounds", lambda: [4, 10], [Case(())], by_hand=True)
-    assert_passes(lambda: "4, 10", exercise)
-    assert_fails(lambda: "4 1 0", exercise, "not the right answer")
-    assert_fails(lambda: "-4 10", exercise)
-
-
 def test_the_form_that_is_asked_for_is_the_one_expected():
     exercise = Exercise("pair", lambda: (1, 2), [Case(())])
     assert_fails(lambda: 3, exercise, "should return a tuple")
     assert_fails(lambda: reversed([2, 1]), exercise, "`list(...)` collects them")
     assert_fails(lambda: ["C"], Exercise("peg", lambda: "C", [Case(())]), "return a string")
-
-
-def test_a_pencil_list_of_the_wrong_things_is_told_its_form():
-    names = Exercise("order", lambda: ["S", "A"], [Case(())], by_hand=True)
-    assert_fails(lambda: [5, 9], names, "should hold names")
-    numbers = Exercise("bounds", lambda: [4, 5], [Case(())], by_hand=True)
-    assert_fails(lambda: ["S", "A"], numbers, "should hold numbers")
-    assert_fails(lambda: [5, 9], "astar_order", "letters of the nodes")
 
 
 def test_an_error_in_a_comprehension_names_the_function_around_it():

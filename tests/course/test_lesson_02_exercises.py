@@ -212,11 +212,11 @@ def test_a_trace_may_be_typed_in_any_way(answer):
 @pytest.mark.parametrize(
     ("answer", "seen"),
     [
-        ("S B D A", "S B D. The next node is not A"),
+        ("S B D A", "S B D. The next name is not A"),
         ("S B D E F A C", "not finished"),
         ("S B D E F A C G G", "should end there"),
-        ("B D", "begin with the start"),
-        (8, "as text"),
+        ("B D", "The first name is not B"),
+        (8, "Give the names"),
     ],
 )
 def test_a_wrong_trace_is_told_how_much_is_right(answer, seen):

@@ -1,7 +1,6 @@
 """What an exercise is: a solution, cases from smallest to largest, a judge and three hints."""
 
 import copy
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from numbers import Real
@@ -9,6 +8,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from puzzlekit.course.check.bytecode import is_stub
+from puzzlekit.course.check.pencil import fault_in
 from puzzlekit.wording import kind_of
 
 Function = Callable[..., Any]
@@ -99,10 +99,10 @@ class Exercise:
             expected = self.solution(*copy.deepcopy(case.arguments))
         answer = function(*case.arguments)
         if self.by_hand:
-            answer = _as_meant(answer, expected)
+            if fault := fault_in(answer, expected):
+                raise Mistake(fault)
+            return
         require_kind(answer, expected)
-        if self.by_hand and _is_list(expected):
-            _require_items_like(answer, expected)
         if not same(answer, expected):
             raise Mistake("That is not the right answer.", expected)
 
@@ -183,25 +183,3 @@ def _is_list(value: Any) -> bool:
 
 def _without_numpy(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
-
-
-def _require_items_like(answer: Sequence[Any], expected: Sequence[Any]) -> None:
-    for kind, words in (str, "names, each in quotes"), (Real, "numbers"):
-        strays = [item for item in answer if not isinstance(item, kind)]
-        if strays and expected and all(isinstance(item, kind) for item in expected):
-            raise Mistake(f"The list should hold {words}. It holds {strays[0]!r}.")
-
-
-def _as_meant(answer: Any, expected: Any) -> Any:
-    """A pencil answer may give a list as text: "S A B", "S, A, B", "S -> A", "SAB" or "4 5"."""
-    if not (isinstance(answer, str) and _is_list(expected)):
-        return answer
-    if all(type(item) is int for item in expected) and re.fullmatch(r"[\d\s,]+", answer):
-        return [int(number) for number in re.findall(r"\d+", answer)]
-    if not all(isinstance(name, str) for name in expected):
-        return answer
-    if all(len(name) == 1 for name in expected):
-        return re.findall(r"\w", answer)
-    has_spaces = any(" " in name for name in expected)
-    names = re.split(r"[,;>→-]+" if has_spaces else r"[\s,;>→-]+", answer)
-    return [name.strip() for name in names if name.strip()]

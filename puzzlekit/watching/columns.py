@@ -4,8 +4,8 @@ Nothing depends on what a variable is called. A column holds parents only if, in
 every copy, its state had by then generated the entry's own state.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from puzzlekit.watching.copies import Copy, Entry
@@ -55,24 +55,22 @@ def read_columns(
     recording: Recording, name: str, state: str, generated: dict[tuple[int, int], int]
 ) -> Columns:
     """`generated` has the first step at which each state generated each of its children."""
-    is_own: dict[str, bool] = defaultdict(lambda: True)
-    is_parent: dict[str, bool] = defaultdict(lambda: True)
     numbers: dict[str, None] = {}
+    owns: list[set[str]] = []  # for each entry, the columns that have its own state
+    parents: list[set[str]] = []  # and those whose state had generated it
     for step, entry in entries_of(recording, name):
         if (own := entry.state(state)) is None:
             continue
         numbers |= dict.fromkeys(column for column, _ in entry.numbers)
-        states = dict(entry.states)
-        is_root = recording.first_seen[own] < 0  # its parent may be None, itself or anything
-        for column in [*states, *(column for column, _ in entry.numbers)]:
-            is_own[column] &= states.get(column) == own
-            if not is_root:
-                is_parent[column] &= generated.get((states.get(column, -1), own), step + 1) <= step
-    parents = [column for column, holds in is_parent.items() if holds and not is_own[column]]
+        owns.append({column for column, other in entry.states if other == own})
+        if recording.first_seen[own] >= 0:  # a root's parent may be None, itself or anything
+            parents.append({c for c, up in entry.states if generated.get((up, own), inf) <= step})
+    own_columns = set.intersection(*owns) if owns else {state}
+    parent_columns = set.intersection(*parents) - own_columns if parents else set()
     # A state that is a number, or is made of numbers, is not one of the entry's numbers.
-    not_numbers = [state, *parents, *(c for c, holds in is_own.items() if holds and c in is_parent)]
+    not_numbers = parent_columns | (own_columns if parents else {state})
     kept = [c for c in numbers if not any(_is_within(c, other) for other in not_numbers)]
-    return Columns(state, parents[0] if parents else None, tuple(kept))
+    return Columns(state, min(parent_columns, default=None), tuple(kept))
 
 
 def _is_within(column: str, outer: str) -> bool:

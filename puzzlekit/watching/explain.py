@@ -324,6 +324,8 @@ class _Reader:
         """An entry's only number, or the first of a tuple in a heap, or one that is named so."""
         assert self._frontier
         columns = self._columns[self._frontier.name].numbers
+        if self._frontier.order is Taking.BACK:  # a stack goes by none of its numbers
+            return None
         if len(columns) == 1:
             return columns[0]
         first = ("0", "0.0") if self._frontier.order is Taking.HEAP else ()
@@ -336,7 +338,7 @@ class _Reader:
         if frontier and line is not None:
             line = [queued for queued in line if queued.entry.state(frontier.column) is not None]
             return OnDemand(len(line), lambda place: self._queued(line, place, step))
-        if not (self.ancestry.is_plain_queue or self.ancestry.is_by_layers):
+        if not (self.ancestry.is_plain_queue or step < self.ancestry.steps_by_layers):
             return None
         # In breadth-first search the frontier is every state that has been generated and not yet
         # expanded, so it need not be copied.

@@ -221,8 +221,10 @@ class GraphTimeline(PathTimeline):
             others = [(field, n) for field, n in others if n != entry.priority]
             if entry.g is not None:  # a tuple's other numbers may be mere counters: show just g
                 others = [("g", n) for _, n in others if n == entry.g][:1]
-        elif len(entry.numbers) == 1:
+        elif entry.priority is not None and len(entry.numbers) == 1:
             others = []
+        elif len(others) == 1 and others[0] == ("", entry.g):
+            others = [("g", others[0][1])]
         return ListLine(name, entry.priority, numbers_in_words(tuple(others)), colour)
 
 

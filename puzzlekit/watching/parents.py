@@ -234,21 +234,25 @@ class Ancestry:
         sizes = recording.sizes[frontier.name][1 : len(recording)]
         return all(size == waiting - 1 for size, waiting in zip(sizes, recording.unexpanded))
 
-    @cached_property
+    @property
     def is_by_layers(self) -> bool:
-        """Whether it goes breadth first, with the states that wait shared among several lists."""
+        return self.steps_by_layers > 0
+
+    @cached_property
+    def steps_by_layers(self) -> int:
+        """For how long it goes breadth first, with the states that wait shared among its lists."""
         if self._frontier or not self._is_in_order:
-            return False
+            return 0
         recording, waiting, done = self._recording, set[int](), set[int]()
         for step, detail in enumerate(recording.details):
             done.add(recording.expanded[step])
             waiting = {*waiting, *recording.children(step)} - done
             held = _states_in_lists(detail.variables)
             if held is None:
-                return step > 0
-            if not waiting <= held:
-                return False
-        return True
+                return len(recording) if step else 0
+            if not waiting <= held:  # the last step may return before all its children join
+                return step if step + 1 == len(recording) and recording.ended_mid_turn else 0
+        return len(recording)
 
     @cached_property
     def _is_walk(self) -> bool:

@@ -38,7 +38,7 @@ class Taking(Enum):
 
 class LoopTop(NamedTuple):
     offset: int  # of the instruction that the loop jumps back to
-    line: int  # of the instruction before that, which is on the `while` or above it
+    line: int  # of its `while`, or 0
 
 
 class Turns:
@@ -132,7 +132,8 @@ def _loop_around(code: CodeType, offset: int) -> LoopTop | None:
     }
     for before, top in reversed(list(pairwise(earlier))):
         if top.offset in targets and before.positions:
-            return LoopTop(top.offset, before.positions.lineno or 0)
+            is_for = top.opname in ("FOR_ITER", "EXTENDED_ARG")  # which has no test at its bottom
+            return LoopTop(top.offset, 0 if is_for else before.positions.lineno or 0)
     return None
 
 

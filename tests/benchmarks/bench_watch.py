@@ -48,7 +48,7 @@ def bare():
 
 def show_times(report, name, times):
     measured = f"median {times[len(times) // 2] * 1000:.0f} ms, worst {times[-1] * 1000:.0f} ms"
-    report.figure(f"showing a step, {name}", measured, "100 ms", times[-1] < 0.1)
+    report.figure(f"showing a step, {name}", measured, "50 ms", times[-1] < 0.05)
 
 
 def run(report):
@@ -64,7 +64,7 @@ def run(report):
     if steps == WHOLE:
         measured = f"{seconds / bare_seconds:.1f} times its {bare_seconds:.1f} s"
         report.figure("the same, against a search.bfs that counts nothing", measured)
-    report.figure("peak memory", f"{peak:.0f} MB, {added:.0f} of them added", "300 MB", peak < 300)
+    report.figure("peak memory", f"{peak:.0f} MB, {added:.0f} of them added", "250 MB", peak < 250)
     show_times(report, "8-puzzle", times)
 
     for name, less, more in (("seconds", tenth_seconds, seconds), ("MB", tenth_added, added)):

@@ -213,3 +213,13 @@ def test_a_step_and_a_whole_search_can_be_saved(tmp_path):
     assert watcher.step == 1
     with pytest.raises(ValueError, match=r"must end in \.png"):
         watcher.save_picture(tmp_path / "step.txt")
+
+
+def test_romania_has_room_for_its_sums():
+    made = record(search.astar, graphs.romania(), heuristic=graphs.h)
+    assert {"140+253=393", "h=161"} <= set(words(made.scene(1)))
+
+
+def test_a_search_from_both_ends_has_its_frontier_until_they_meet():
+    trace = record(search.bidirectional, "S", learners.doors, learners.is_g, goal="G").trace(0)
+    assert sorted(trace[1].frontier) == ["A", "B", "E"]

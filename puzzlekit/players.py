@@ -110,7 +110,8 @@ def legal_move(position: State, answer: Any) -> Any:
         return moves[moves.index(answer)]
     try:
         child = position.after(answer)  # it may be a move's notation
-        return next(move for move in moves if position.after(move) == child)
+        is_a_change = child != position  # rules may ignore what they do not understand
+        return next(move for move in moves if is_a_change and position.after(move) == child)
     except IllegalMove:
         raise
     except Exception:

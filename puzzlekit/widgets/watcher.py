@@ -6,6 +6,7 @@ from typing import Any
 
 from puzzlekit.draw import Scene
 from puzzlekit.draw.saving import FileName, require_between, save_gif
+from puzzlekit.limits import memory
 from puzzlekit.search import Result
 from puzzlekit.table.pictures import Show
 from puzzlekit.table.view import Button, Rows
@@ -106,7 +107,10 @@ class Watcher(Scrubber):
         return self._timeline.faults() or self._complaint
 
     def _release(self) -> None:
+        was_runaway = any(run.ending.limit for run in self._timeline.runs)
         del self._timeline
+        if was_runaway:  # its states may fill hundreds of megabytes, which Python would keep
+            memory.release()
 
     def _ipython_display_(self) -> None:
         if self._closed:

@@ -77,4 +77,4 @@ def test_the_kernel_stays_under_a_gigabyte_and_the_next_search_has_room(run_cell
         )
     run_cell("assert peak < 1000, peak", "peak")
     run_cell("assert watch(search.bfs, graphs.romania()).result.cost == 450", "next")
-    run_cell("assert psutil.Process().memory_info().rss < 450e6", "room")
+    run_cell("w.close(); assert psutil.Process().memory_info().rss < 450e6", "room")

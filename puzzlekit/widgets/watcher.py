@@ -1,5 +1,6 @@
 """`watch`: a search to step through."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -109,7 +110,8 @@ class Watcher(Scrubber):
     def _release(self) -> None:
         was_runaway = any(run.ending.limit for run in self._timeline.runs)
         del self._timeline
-        if was_runaway:  # its states may fill hundreds of megabytes, which Python would keep
+        # Its states may fill hundreds of megabytes, which Python would keep.
+        if was_runaway and not sys.is_finalizing():
             memory.release()
 
     def _ipython_display_(self) -> None:

@@ -1,6 +1,5 @@
 """The exercises of lesson 02: breadth-first search, which holds for any puzzle."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -11,9 +10,11 @@ from puzzlekit import klotski, search
 from puzzlekit.course import Case, Exercise, Function, Mistake, Remark, generated
 from puzzlekit.wording import counted
 
+from .parents import PathCalls
 from .searches import (
     NAMES,
     Calls,
+    Corridors,
     Graph,
     brief,
     distances,
@@ -126,16 +127,19 @@ def search_cases() -> Iterator[Case]:
         yield _board_case(text, "step")
         yield _board_case(text, "line")  # where states of one depth can be neighbours
     yield _board_case("BAAC/BAAC/.DD./E..F", "step")
+    yield Corridors(300, 100).case()  # the classic board has 25,955 states, and needs 90 moves
 
 
 def judge_bfs(function: Function, case: Case) -> None:
     start, neighbours, is_goal = case.arguments
     # Enough for a search that tries every path of a small graph, or each board many times.
-    calls = Calls(start, neighbours, is_goal, most=3000 if isinstance(start, str) else 100_000)
-    path = function(start, calls.neighbours, calls.is_goal)
+    calls = PathCalls(start, neighbours, is_goal, most=3000 if isinstance(start, str) else 100_000)
+    path = calls.path_from(function)
     require_path_or_none(path, case, calls)
     if path and len(path) > len(case.expected):
-        raise _out_of_order(path, case, calls) or too_long(path, case, calls)
+        mistake = _out_of_order(path, case, calls) or too_long(path, case, calls)
+        mistake.diagnosis = calls.replaced_parent(path, distances([start], neighbours))
+        raise mistake
     if (step := calls.first_repeat()) is not None:
         raise Remark(
             "It does more work than it must: it asked twice for the neighbours of "
@@ -167,21 +171,6 @@ def _out_of_order(path: list[Any], case: Case, calls: Calls) -> Mistake | None:
     return None
 
 
-def _overwrites_parents(start: Any, neighbours: Function, is_goal: Function) -> Any:
-    frontier, parents, done = deque([start]), {start: None}, set()
-    while frontier:
-        state = frontier.popleft()
-        if is_goal(state):
-            return path_to(state, parents)
-        if state not in done:
-            done.add(state)
-            for child in neighbours(state):
-                if child not in done:
-                    parents[child] = state
-                    frontier.append(child)
-    return None
-
-
 BFS = Exercise(
     "bfs",
     bfs,
@@ -196,15 +185,8 @@ BFS = Exercise(
     ),
     tried="boards and graphs, some solved and some impossible: every path legal and shortest",
     judge=judge_bfs,
-    mistakes={
-        "A child that is in the frontier already gets a new parent, further from the start. "
-        "Keep the first parent: mark a state as seen when it joins the frontier.": (
-            _overwrites_parents
-        ),
-    },
     off_limits=("solve", "uniform_cost", "astar", "run"),
     shrink=shrinker(_graph_case),
-    quicker="Keep the seen states in a set or a dict, and let each into the frontier only once.",
     watch=watch_search,
 )
 

@@ -11,7 +11,17 @@ from puzzlekit.course import BrokenRule, Case, Exercise, Function, Mistake, gene
 from puzzlekit.wording import counted
 
 from .klotski_grids import Cell, Grid, grid_of, lettered, random_pieces, rectangle
-from .searches import Calls, Graph, brief, distances, graph_of, judge_keys, random_graph, shrinker
+from .searches import (
+    Calls,
+    Corridors,
+    Graph,
+    brief,
+    distances,
+    graph_of,
+    judge_keys,
+    random_graph,
+    shrinker,
+)
 
 # mirror_key
 
@@ -140,6 +150,10 @@ def _board_case(text: str) -> Case:
 def component_cases() -> Iterator[Case]:
     yield from generated(_random_case, range(1, 13), each=40)
     yield from map(_board_case, ["AA../AA../..B.", "AAB./AA../.C..", "AA../AA../B.CD"])
+    large = Corridors(600, 110)  # the lesson has 65,880 placements
+    away = distances(large.rooms[-1:], large.neighbours)
+    arguments = list(large.rooms), large.neighbours, large.is_goal
+    yield Case(arguments, away, about=f"a large graph, of {len(away):,} states")
 
 
 def judge_hardest(function: Function, case: Case) -> None:
@@ -147,7 +161,7 @@ def judge_hardest(function: Function, case: Case) -> None:
     calls = Calls(states[0], neighbours, is_goal, most=2 * len(states) ** 2 + 100)
     answer = function(states, calls.neighbours, calls.is_goal)
     hardest = max(away, key=away.get)
-    board = None if graph_of(case) else answer
+    board = None if graph_of(case) or calls.is_large else answer
     if not isinstance(answer, type(hardest)) or answer not in states:
         raise Mistake("Return one of the states itself, and nothing else.", hardest)
     if answer not in away:
@@ -197,7 +211,6 @@ HARDEST_START = Exercise(
     },
     shrink=shrinker(_graph_case),
     rules=(ONE_SEARCH, "Do not change `states`."),
-    quicker=ONE_SEARCH,
     watch=watch_hardest,
 )
 

@@ -13,6 +13,7 @@ from puzzlekit.wording import counted
 
 from .searches import (
     Calls,
+    Corridors,
     Graph,
     brief,
     distances,
@@ -69,6 +70,11 @@ def limit_cases() -> Iterator[Case]:
     yield from _board_cases(0, 0)
     yield from generated(_random_limit_case, range(2, 13), each=80)
     yield from _board_cases(2, 7)
+    for limit in 30, 31:  # the hardest 8-puzzle needs 31 moves
+        about = f"limit={limit}, on a one-way road whose goal is 31 moves away"
+        road = list(range(1, 33))
+        arguments = 1, lambda place: [place + 1], lambda place: place == 32, limit
+        yield Case(arguments, road if limit == 31 else None, about=about)
 
 
 def shrink_limit(case: Case) -> Iterator[Case]:
@@ -275,7 +281,6 @@ MEET_IN_MIDDLE = Exercise(
     off_limits=("bidirectional", "solve"),
     shrink=shrinker(_meeting_case),
     rules=(IN_TURNS,),
-    quicker=IN_TURNS,
     watch=watch_meeting,
 )
 
@@ -298,10 +303,18 @@ def _distances_case(graph: Graph) -> Case | None:
     return Case(arguments, graph.shortest(), graph, f"{graph}\ndistance = {arguments[2]}")
 
 
+def distances_cases() -> Iterator[Case]:
+    yield from generated(lambda r, n: _distances_case(random_graph(r, n, [1])), range(1, 15))
+    road = Corridors(1, 31)  # the hardest 8-puzzle needs 31 moves
+    case = road.case()
+    distance = distances(road.rooms[-1:], road.neighbours)
+    yield case._replace(arguments=(*case.arguments[:2], distance))
+
+
 def judge_descent(function: Function, case: Case) -> None:
     start, neighbours, distance = case.arguments
     path = function(start, Calls(start, neighbours, most=3000).neighbours, distance)
-    require_path(path, start, neighbours, case.board.is_goal, case.expected)
+    require_path(path, start, neighbours, lambda state: distance[state] == 0, case.expected)
     if len(path) > len(case.expected):
         moves, fewest = counted(len(path) - 1, "move"), len(case.expected) - 1
         raise Mistake(f"This path takes {moves}, and the shortest takes {fewest}.", case.expected)
@@ -310,7 +323,7 @@ def judge_descent(function: Function, case: Case) -> None:
 PATH_FROM_DISTANCES = Exercise(
     "path_from_distances",
     path_from_distances,
-    lambda: generated(lambda r, n: _distances_case(random_graph(r, n, [1])), range(1, 15)),
+    distances_cases,
     hints=(
         "A state is 5 moves from the goal. How far from the goal is its best neighbour?",
         "Always move to a neighbour whose distance is one less. Stop at distance 0.",

@@ -4,6 +4,7 @@ import heapq
 import itertools
 from collections.abc import Iterator
 from functools import cache
+from numbers import Real
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -14,8 +15,9 @@ from puzzlekit.tiles.rules import Board
 from puzzlekit.wording import counted
 
 from .lesson_04_tiles_picture import tile_neighbours
+from .parents import PathCalls
 from .searches import (
-    Calls,
+    Corridors,
     Graph,
     brief,
     distances,
@@ -123,7 +125,6 @@ MANHATTAN = Exercise(
         ),
     },
     off_limits=("linear_conflict", "solve"),
-    quicker="On nine numbers, plain arithmetic is many times quicker than NumPy or a search.",
 )
 
 
@@ -190,6 +191,7 @@ def astar_cases() -> Iterator[Case]:
     yield from (_board_case(tiles.shuffled(3, 3, seed, moves=18)) for seed in range(12))
     rare = "643/178/025", "613/408/257", "570/283/164", IMPOSSIBLE
     yield from (_board_case(tiles.parse(text)) for text in rare)
+    yield Corridors(250, 31).case(lambda state: 0)  # as long a search as on the hardest board
 
 
 def _may_expand(case: Case) -> set[Any]:
@@ -208,11 +210,13 @@ def _may_expand(case: Case) -> set[Any]:
 def judge_astar(function: Function, case: Case) -> None:
     start, neighbours, is_goal, heuristic = case.arguments
     allowed = _may_expand(case)
-    calls = Calls(start, neighbours, is_goal, most=20 * len(allowed) + 1000)
-    path = function(start, calls.neighbours, calls.is_goal, heuristic)
+    calls = PathCalls(start, neighbours, is_goal, most=20 * len(allowed) + 1000)
+    path = calls.path_from(function, heuristic)
     require_path_or_none(path, case, calls)
     if path and len(path) > len(case.expected):
-        raise too_long(path, case, calls)
+        mistake = too_long(path, case, calls)
+        mistake.diagnosis = calls.kept_first_path(path, lambda state, child: 1)
+        raise mistake
     for step, state in enumerate(calls.expanded):
         if state not in allowed:
             raise BrokenRule(
@@ -257,7 +261,6 @@ ASTAR = Exercise(
     off_limits=("best_first", "ida_star", "bfs", "solve"),
     shrink=shrinker(_graph_case),
     rules=(USE_THE_HEURISTIC,),
-    quicker="Keep the frontier in a heap, and each state's lowest depth in a dict.",
     watch=lambda function, case: watch_search(function, case, heuristic=case.arguments[3]),
 )
 
@@ -294,11 +297,10 @@ def judge_contest(function: Function, case: Case) -> None:
         return
     distance, estimates, number = case.expected
     estimate = estimates[number] = function(case.board)
-    require_kind(estimate, distance)
-    if estimate != estimate:
-        raise Mistake("Your function should return a number, not nan.")
+    if not isinstance(estimate, Real) or estimate != estimate:
+        raise Mistake("Your function should return a number.")
     if estimate > distance:
-        raise Mistake(_overestimate(estimate, distance), f"at most {distance}")
+        raise Mistake(_overestimate(float(estimate), distance), f"at most {distance}")
 
 
 def _require_a_lead(average: float) -> None:
@@ -326,7 +328,6 @@ MY_HEURISTIC = Exercise(
     judge=judge_contest,
     mistakes=COUNTS_THE_BLANK,
     off_limits=("solve", "pattern_sum"),
-    quicker="It is called for every board, so work out any table once, outside the function.",
 )
 
 

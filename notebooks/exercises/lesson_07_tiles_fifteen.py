@@ -82,7 +82,9 @@ def bound_cases() -> list[Case]:
     # Only a deep round meets a state by a long way first, which is where a seen set goes wrong.
     deep = _bound_case(tiles.parse("21/43/50"), uneven, 15)
     shallow = generated(_random_bound_case, (2, 4, 7, 10, 13), each=60)
-    return [case for case in (*teaching, *shallow, deep) if case]
+    fifteen = tiles.shuffled(4, 4, seed=7)  # the lesson's board
+    large = _bound_case(fifteen, tiles.manhattan, tiles.manhattan(fifteen))
+    return [case for case in (*teaching, *shallow, deep, large) if case]
 
 
 def judge_bound(function: Function, case: Case) -> None:
@@ -219,8 +221,6 @@ PATTERN_DISTANCE = Exercise(
         ),
     },
     off_limits=("pattern_sum",),
-    quicker="Count two boards as one state when the blank and the group's tiles are on the same "
-    "cells. That leaves a few thousand states, in place of 181,440.",
 )
 
 

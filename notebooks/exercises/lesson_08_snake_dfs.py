@@ -321,7 +321,6 @@ COUNT_PATHS = Exercise(
         "A cell stays marked after the search has backed out of it, so no other path can use it. "
         "Remove the mark.": _marks_for_ever,
     },
-    quicker="Keep the cells of the present path in a set, and stop a path at the far corner.",
 )
 
 EXERCISES = [BACKTRACKING_ORDER, FIND_FOOD, WRAPPING_NEIGHBOURS, COUNT_PATHS]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from random import Random
 from statistics import fmean
+from types import SimpleNamespace
 from typing import Any
 
 from puzzlekit import search, snake
@@ -63,7 +64,7 @@ def judge_moves(function: Function, case: Case) -> None:
         elif cell == game.body[-1]:
             reason = f"is safe too. {TAIL_LEAVES}"
         elif move in expected:
-            reason = "is safe too: it leads to the food." if cell == game.food else "is safe too."
+            reason = "is safe too."
         else:
             reason = "runs into the body." if cell in game.body else "runs into the wall."
         raise Mistake(f"{move} {reason}", expected)
@@ -224,8 +225,7 @@ def judge_flood(function: Function, case: Case) -> None:
         if cell not in expected:
             raise Mistake(f"The body cuts {cell} off from the head.", expected)
     if missing := expected - set(found):
-        food = " It holds the food, and is free too." if missing == {game.food} else ""
-        raise Mistake(f"The head can reach {min(missing)}, which is missing.{food}", expected)
+        raise Mistake(f"The head can reach {min(missing)}, which is missing.", expected)
 
 
 REACHABLE = Exercise(
@@ -244,7 +244,17 @@ REACHABLE = Exercise(
     mistakes={
         "It finds only the cells beside the head. Each new cell must join the frontier too.": (
             lambda game: {_ahead(game, move) for move in STEPS} & reachable(game)
-        )
+        ),
+        "It leaves out the food's cell, which is free too.": (
+            lambda game: reachable(game) - {game.food}
+        ),
+        "It treats the food as a wall. The food's cell is free.": (
+            lambda game: reachable(
+                SimpleNamespace(
+                    rows=game.rows, cols=game.cols, head=game.head, body=(*game.body, game.food)
+                )
+            )
+        ),
     },
     shrink=lambda case: map(_flood_case, smaller_games(case.board)),
 )
@@ -363,7 +373,6 @@ MY_PILOT = Exercise(
     judge=judge_pilot,
     off_limits=("safe", "cycle", "shortcut", "tree"),
     rules=(FILL,),
-    quicker="Search over cells, not over whole games, and return a whole path where you can.",
 )
 
 EXERCISES = [SAFE_MOVES, THREE_FOODS, REACHABLE, MY_PILOT]

@@ -62,6 +62,7 @@ def route_cases() -> Iterator[Case]:
     yield Case((square, 2, 4))
     yield Case((square * 2, 2, 4))
     yield from generated(_route_case, (2, 3, 3, 4, 4, 6), each=150)
+    yield from generated(_route_case, [12], each=30)
 
 
 def fault_in(route: list[Cell], rows: int, cols: int) -> str:
@@ -153,7 +154,6 @@ TOUR = Exercise(
     tried="boards, from 2x2 to 63x64",
     judge=judge_tour,
     off_limits=("cycle",),
-    quicker="A search for a cycle takes too long on a large board. Build it from a pattern.",
 )
 
 
@@ -209,7 +209,7 @@ def _steps(body: list[Cell], route: list[Cell]) -> list[int]:
 IN_ORDER = Exercise(
     "in_order",
     in_order,
-    lambda: generated(_body_case, (2, 3, 4, 4, 6), each=120),
+    lambda: generated(_body_case, (2, 3, 4, 4, 6, 12), each=120),
     hints=(
         "For each cell of the body, ask how many steps along the route it lies from the tail.",
         "The route is a ring, so count with `% len(route)`. Those numbers must rise from the tail "
@@ -217,7 +217,7 @@ IN_ORDER = Exercise(
         "For each cell work out `(route.index(cell) - route.index(body[-1])) % len(route)`. The "
         "body lists the head first, so see whether these fall all the way.",
     ),
-    tried="bodies, on boards of up to 6x6",
+    tried="bodies, on boards of up to 12x12",
     judge=judge_body,
     mistakes={
         "It treats the route as a line. It is a ring: a body may pass its end and go on from its "

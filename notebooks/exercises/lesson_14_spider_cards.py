@@ -48,6 +48,7 @@ def run_cases() -> Iterator[Case]:
     yield from (_run_case(written(text).columns[0]) for text in texts.split(", "))
     yield from generated(lambda *a: _run_case(random_column(*a)), range(2, 13), each=50)
     yield _run_case(written("2D | 4C QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S AS").columns[0])
+    yield _run_case(written(f"2D 3D 4D 5D 6D | {'9C ' * 20}8H 7H 6H").columns[0])
 
 
 def shrink_column(case: Case) -> Iterator[Case]:
@@ -77,7 +78,7 @@ MOVABLE_RUN = Exercise(
         "Start with `run = []`, and loop over `reversed(column[hidden:])`. If `run` has cards and "
         "this one does not belong in front of `run[0]`, break. Otherwise insert it at the front.",
     ),
-    tried="columns, of up to 14 cards",
+    tried="columns, of up to 28 cards",
     mistakes={
         "It counts face-down cards. The first `hidden` cards cannot move.": (
             lambda column, hidden: movable_run(column, 0)

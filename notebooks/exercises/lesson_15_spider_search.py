@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from numbers import Real
 from random import Random
 from typing import Any
 
 from puzzlekit import spider
-from puzzlekit.course import Case, Exercise, Function, Mistake, generated, require_kind
+from puzzlekit.course import Case, Exercise, Function, Mistake, generated
 from puzzlekit.spider.rules import COLUMNS, KING, Card, Column, Game
 
 from .searches import judge_keys
@@ -202,14 +203,17 @@ def disorder_cases() -> Iterator[Case]:
     yield _disorder_case(written("| 8S 7S"), written("8S | 7S"), FACE_DOWN)
     yield _disorder_case(written("| 8S 7S"), written("| 8S", "| 7S"), EMPTY_COLUMN)
     yield from generated(_random_disorder_case, (1, 2, 5), each=150)
+    whole = spider.deal(suits=1, seed=0)  # with its stock, as the lesson's searches meet it
+    firsts = written("| 8S 7S", "8S | 7S").columns[:2]
+    tidier, messier = (replace(whole, columns=(first, *whole.columns[1:])) for first in firsts)
+    yield _disorder_case(tidier, messier, FACE_DOWN)
 
 
 def judge_disorder(score: Function, case: Case) -> None:
     tidier, messier = scores = [score(game) for game in case.arguments]
     for value in scores:
-        require_kind(value, 0)
-        if not math.isfinite(value):
-            raise Mistake(f"Your function should return a finite number, not {value}.")
+        if not isinstance(value, Real) or not math.isfinite(value):
+            raise Mistake(f"Your function should return a finite number, not {value!r}.")
     if tidier >= messier:
         raise Mistake(
             f"The first game should score lower than the second, because {case.expected}. "

@@ -10,14 +10,15 @@ from random import Random
 from typing import Any
 
 from puzzlekit import graphs, search
-from puzzlekit.course import Case, Exercise, Function, Mistake, generated
+from puzzlekit.course import BrokenRule, Case, Exercise, Function, Mistake, generated
 from puzzlekit.draw import Scene
 from puzzlekit.table import TextView
 from puzzlekit.table.pictures import scene_of
 
-from .searches import NAMES, Calls, require_path_or_none
+from .parents import PathCalls
+from .searches import NAMES, require_path_or_none
 
-Roads = dict[str, dict[str, int]]
+Roads = dict[str, dict[str, float]]
 
 
 class MapView(TextView):
@@ -41,12 +42,15 @@ class Map:
     def is_goal(self, place: str) -> bool:
         return place in self.goals
 
-    def cost(self, place: str, child: str) -> int:
+    def cost(self, place: str, child: str) -> float:
         if child not in self.roads.get(place, ()):
             raise Mistake(f"It asked for `cost({place!r}, {child!r})`, but there is no such road.")
         return self.roads[place][child]
 
-    def cost_of(self, path: list[str]) -> int:
+    def heuristic(self, place: str) -> float:
+        return self.h[place] if self.h else 0
+
+    def cost_of(self, path: list[str]) -> float:
         return sum(self.cost(*step) for step in pairwise(path))
 
     def cheapest(self, start: str = "S") -> list[str] | None:
@@ -64,12 +68,12 @@ class Map:
         for place, near in self.roads.items():
             for child, cost in near.items():
                 yield replace(self, roads=self.roads | {place: _without(near, child)})
-                if cost > 1:
-                    yield replace(self, roads=self.roads | {place: near | {child: cost - 1}})
+                for less in (cost // 2, cost - 1) if cost > 1 else ():
+                    yield replace(self, roads=self.roads | {place: near | {child: less}})
 
     def __str__(self) -> str:
         roads = [f"{a} to {b} {cost}" for a, near in self.roads.items() for b, cost in near.items()]
-        about = f"h = {self.h}" if self.h else f"goals: {', '.join(self.goals) or 'none'}"
+        about = f"goals: {', '.join(self.goals) or 'none'}" + (f"; h = {self.h}" if self.h else "")
         return f"roads: {', '.join(roads) or 'none'}; {about}"
 
 
@@ -128,51 +132,52 @@ def _search_case(map_: Map) -> Case:
     return Case(("S", map_.neighbours, map_.is_goal, map_.cost), map_.cheapest(), map_, str(map_))
 
 
-def _random_search_case(random: Random, size: int) -> Case:
+def _random_map(random: Random, size: int) -> Map:
+    """Some have costs below 1, and some have costs in thousands."""
     goals = {random.choice(NAMES[size // 2 : size]) for _ in range(random.choice([1, 1, 2]))}
-    return _search_case(Map(_random_roads(random, size), tuple(sorted(goals))))
+    unit = random.choice([1, 1, 1, 1, 0.25, 1000]) if size > 4 else 1
+    roads = _random_roads(random, size)
+    scaled = {a: {b: cost * unit for b, cost in near.items()} for a, near in roads.items()}
+    return Map(scaled, tuple(sorted(goals)))
 
 
-def search_cases() -> Iterator[Case]:
-    yield _search_case(Map({"S": {"G": 3}, "G": {}}, ("G",)))
-    yield _search_case(Map({"S": {"G": 5, "A": 1}, "A": {"G": 1}, "G": {}}, ("G",)))
-    yield _search_case(Map({"S": {"A": 1}, "A": {"S": 1}}, ("S",)))
-    yield from generated(_random_search_case, (2, 3, 4, 5, 6, 8, 10, 14, 20), each=100)
+def _maps() -> Iterator[Map]:
+    yield Map({"S": {"G": 3}, "G": {}}, ("G",))
+    yield Map({"S": {"G": 5, "A": 1}, "A": {"G": 1}, "G": {}}, ("G",))
+    yield Map({"S": {"A": 1}, "A": {"S": 1}}, ("S",))
+    yield from generated(_random_map, (2, 3, 4, 5, 6, 8, 10, 14, 20), each=100)
+    # One long road, whose names have more than one letter.
+    towns = ["S", *(f"T{number}" for number in range(1, 20))]
+    yield Map({a: {b: 100} for a, b in pairwise(towns)} | {towns[-1]: {}}, (towns[-1],))
+
+
+def _judge_cheapest(function: Function, case: Case) -> PathCalls:
+    map_ = case.board
+    calls = PathCalls("S", map_.neighbours, map_.is_goal, most=5000)
+    path = calls.path_from(function, *case.arguments[3:])
+    require_path_or_none(path, case, calls)
+    if path and map_.cost_of(path) > map_.cost_of(case.expected):
+        costs = f"{map_.cost_of(path):g}, and the cheapest costs {map_.cost_of(case.expected):g}"
+        diagnosis = calls.kept_first_path(path, map_.cost)
+        raise Mistake(f"This path costs {costs}.", case.expected, diagnosis=diagnosis)
+    return calls
 
 
 def judge_uniform_cost(function: Function, case: Case) -> None:
-    map_ = case.board
-    calls = Calls("S", map_.neighbours, map_.is_goal, most=5000)
-    path = function("S", calls.neighbours, calls.is_goal, map_.cost)
-    require_path_or_none(path, case, calls)
-    if path and map_.cost_of(path) > map_.cost_of(case.expected):
-        costs = f"{map_.cost_of(path)}, and the cheapest costs {map_.cost_of(case.expected)}"
-        raise Mistake(f"This path costs {costs}.", case.expected)
-
-
-def _keeps_the_first_path(start: Any, near: Function, is_goal: Function, cost: Function) -> Any:
-    frontier, seen = [(0, [start])], {start}
-    while frontier:
-        g, path = heappop(frontier)
-        if is_goal(path[-1]):
-            return path
-        for child in near(path[-1]):
-            if child not in seen:
-                seen.add(child)
-                heappush(frontier, (g + cost(path[-1], child), [*path, child]))
-    return None
+    _judge_cheapest(function, case)
 
 
 def _watch_on_the_map(function: Function, case: Case) -> Any:
     from puzzlekit import watch
 
-    return watch(function, case.board.start(), cost=graphs.cost)
+    estimate = {"heuristic": graphs.h} if case.board.h else {}
+    return watch(function, case.board.start(), cost=graphs.cost, **estimate)
 
 
 UNIFORM_COST = Exercise(
     "uniform_cost",
     uniform_cost,
-    search_cases,
+    lambda: map(_search_case, _maps()),
     hints=(
         "Start from `cheapest_cost`. It must also remember how it reached each state.",
         "Either keep a dict of parents, as in lesson 02, or put the whole path in the frontier.",
@@ -181,13 +186,85 @@ UNIFORM_COST = Exercise(
     ),
     tried="graphs with costs",
     judge=judge_uniform_cost,
-    mistakes={
-        "It keeps the first path that it finds to each state, even if a cheaper one comes later.": (
-            _keeps_the_first_path
-        ),
-    },
     off_limits=("astar", "best_first", "ida_star"),
     shrink=lambda case: map(_search_case, case.board.smaller()),
+    watch=_watch_on_the_map,
+)
+
+
+# astar_with_costs
+
+
+def astar_with_costs(
+    start: Any, neighbours: Function, is_goal: Function, heuristic: Function, cost: Function
+) -> Any:
+    from heapq import heappop, heappush
+
+    frontier = [(heuristic(start), 0, [start])]  # f, g and the path
+    lowest = {start: 0}
+    while frontier:
+        _, g, path = heappop(frontier)
+        if is_goal(path[-1]):
+            return path
+        for child in neighbours(path[-1]):
+            child_g = g + cost(path[-1], child)
+            if child not in lowest or child_g < lowest[child]:  # even if it has been expanded
+                lowest[child] = child_g
+                heappush(frontier, (child_g + heuristic(child), child_g, [*path, child]))
+    return None
+
+
+USE_THE_HEURISTIC = "Expand no state whose f = g + h is more than the cost of a cheapest path."
+
+
+def _guided_case(map_: Map) -> Case:
+    """Any h that is too high for this map is lowered, so that h is admissible."""
+    h = {}
+    for place in map_.roads:
+        rest = map_.cheapest(place)
+        h[place] = min(map_.heuristic(place), map_.cost_of(rest) if rest else math.inf)
+    map_ = replace(map_, h=h)
+    arguments = "S", map_.neighbours, map_.is_goal, map_.heuristic, map_.cost
+    return Case(arguments, map_.cheapest(), map_, str(map_))
+
+
+def guided_cases() -> Iterator[Case]:
+    """An h that is exact at some places and 0 at others is seldom consistent."""
+    random = Random(0)
+    for map_ in _maps():
+        high = sum(cost for near in map_.roads.values() for cost in near.values())
+        h = {place: random.choice([0, 2, high, high]) for place in map_.roads}
+        yield _guided_case(replace(map_, h=h))
+    yield _guided_case(replace(TRAP, h=misleading_h()))
+
+
+def judge_astar(function: Function, case: Case) -> None:
+    map_, expanded = case.board, _judge_cheapest(function, case).expanded
+    for step, place in enumerate(expanded if case.expected else ()):
+        way, best = replace(map_, goals=(place,)).cheapest(), map_.cost_of(case.expected)
+        f = map_.cost_of(way or []) + map_.heuristic(place)
+        if f > best:
+            seen = f"It expanded {place}, whose f is at least {f:g}"
+            raise BrokenRule(f"{seen}. The cheapest path costs {best:g}.", step=step)
+
+
+ASTAR_WITH_COSTS = Exercise(
+    "astar_with_costs",
+    astar_with_costs,
+    guided_cases,
+    hints=(
+        "Your `uniform_cost` already reopens a state. What is different about the priority of A*?",
+        "Keep the lowest g of each state, and no closed set. The priority is g + h, but it is g "
+        "alone that you compare, and add the next step cost to.",
+        "Put `(f, g, path)` in the heap. For each child, `child_g = g + cost(state, child)`. If "
+        "the child is new, or `child_g < lowest[child]`, store it, and push "
+        "`(child_g + heuristic(child), child_g, path + [child])`.",
+    ),
+    tried="graphs with costs, whose heuristics are admissible but not always consistent",
+    judge=judge_astar,
+    off_limits=("astar", "uniform_cost", "best_first", "ida_star"),
+    shrink=lambda case: map(_guided_case, case.board.smaller()),
+    rules=(USE_THE_HEURISTIC,),
     watch=_watch_on_the_map,
 )
 
@@ -302,4 +379,4 @@ MISLEADING_H = Exercise(
     judge=judge_misleading_h,
 )
 
-EXERCISES = [UNIFORM_COST_ORDER, UNIFORM_COST, IS_CONSISTENT, MISLEADING_H]
+EXERCISES = [UNIFORM_COST_ORDER, UNIFORM_COST, ASTAR_WITH_COSTS, IS_CONSISTENT, MISLEADING_H]

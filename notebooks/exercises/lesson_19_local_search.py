@@ -52,13 +52,28 @@ def _random_climb_case(random: Random, size: int) -> Case:
     return _climb_case(graph, values)
 
 
+def _slope_case(steps: int, lowest: float, rise: float) -> Case:
+    def beside(state: int) -> list[int]:
+        return [near for near in (state - 1, state + 1) if 0 <= near <= steps]
+
+    about = f"from 0, in a row of states 0 to {steps}. Values begin at {lowest}, and rise by {rise}"
+    return Case((0, beside, lambda state: lowest + rise * state), about=about)
+
+
+def climb_cases() -> Iterator[Case]:
+    yield from generated(_random_climb_case, (1, 2, 3, 4, 6, 9, 14, 20), each=60)
+    yield from (_slope_case(12, 0, 1), _slope_case(30, -5000, 0.001), _slope_case(300, 0, 100))
+    about = "from 0, which has the neighbours 1 to 60. The value of each state is its number"
+    yield Case((0, lambda state: [0] if state else list(range(1, 61)), float), about=about)
+
+
 def shrink_climb(case: Case) -> Iterator[Case]:
     graph, value = graph_of(case), case.arguments[2]
     for smaller in graph.smaller() if graph else ():
         yield _climb_case(smaller, {place: value(place) for place in smaller.edges})
 
 
-def _stops(state: str, neighbours: Function, value: Function) -> set[str]:
+def _stops(state: Any, neighbours: Function, value: Function) -> set[Any]:
     """Every state at which steepest ascent can stop, however it breaks ties."""
     best = max(map(value, neighbours(state)), default=-math.inf)
     if best <= value(state):
@@ -70,11 +85,10 @@ def _stops(state: str, neighbours: Function, value: Function) -> set[str]:
 def judge_climb(function: Function, case: Case) -> None:
     start, neighbours, value = case.arguments
     stops = _stops(start, neighbours, value)
-    expected = " or ".join(sorted(stops))
-    end = function(start, Calls(start, neighbours, most=1000).neighbours, value)
+    expected = " or ".join(map(str, sorted(stops)))
+    end = function(start, Calls(start, neighbours, most=3000).neighbours, value)
     graph = graph_of(case)
-    assert graph
-    if not isinstance(end, str) or end not in graph.edges:
+    if not isinstance(end, type(start)) or (graph and end not in graph.edges):
         raise Mistake(f"Return the state where the climb stops. {brief(end)} is not a state.")
     better = [child for child in neighbours(end) if value(child) > value(end)]
     if better:
@@ -86,7 +100,7 @@ def judge_climb(function: Function, case: Case) -> None:
 HILL_CLIMB = Exercise(
     "hill_climb",
     hill_climb,
-    lambda: generated(_random_climb_case, (1, 2, 3, 4, 6, 9, 14, 20), each=60),
+    climb_cases,
     hints=(
         "`max(states, key=value)` gives the state with the highest value.",
         "Stop if the best neighbour is not better. If you moved to an equal one, you could go to "
@@ -119,7 +133,7 @@ def with_the_wrong_sign(old_value: float, new_value: float, temperature: float) 
 
 def judge_acceptance(function: Function, case: Case) -> None:
     answer, expected = function(*case.arguments), acceptance(*case.arguments)
-    require_kind(answer, 0.5)
+    require_kind(answer, round(expected, 4))
     if isinstance(answer, bool) and answer != expected:
         raise Mistake("Return the probability, and not True or False.", round(expected, 4))
     if not 0 <= answer <= 1:
@@ -131,6 +145,8 @@ def judge_acceptance(function: Function, case: Case) -> None:
 def acceptance_cases() -> Iterator[Case]:
     for temperature, old, change in product((2, 1, 0.25, 10), (5, 0, -3), (-2, 1, 0, -1, -0.5, 6)):
         yield Case((old, old + change, temperature))
+    for new in -3, -4, -9:  # the lesson's last step is this cold
+        yield Case((-4, new, 0.0002))
 
 
 ACCEPTANCE = Exercise(
@@ -139,7 +155,8 @@ ACCEPTANCE = Exercise(
     acceptance_cases,
     hints=(
         "Try it on the example. Is the result below 1?",
-        "Δ is the new value minus the old. A move that is not worse needs no formula.",
+        "Δ is the new value minus the old. A move that is not worse needs no formula, and "
+        "when it is cold, the formula gives a number too large for Python.",
         "Return 1 if `new_value >= old_value`. Otherwise return "
         "`exp((new_value - old_value) / temperature)`.",
     ),

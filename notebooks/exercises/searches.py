@@ -1,5 +1,6 @@
 """What the exercises on search share: small random graphs, and judges of paths and keys."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,13 +9,14 @@ from random import Random
 from typing import Any
 
 from puzzlekit import graphs, search
-from puzzlekit.course import Case, Function, Mistake, TooMuchWork
+from puzzlekit.course import Case, Function, Mistake, Remark, TooMuchWork
 from puzzlekit.draw import Scene
 from puzzlekit.table import TextView
 from puzzlekit.table.pictures import scene_of
 from puzzlekit.wording import counted, kind_of, shortened
 
 NAMES = "SABCDEFGHIJKLMNOPQRTUVWXYZ"
+SECONDS_FOR_A_LARGE_CASE = 2
 
 
 def distances(starts: Iterable[Any], neighbours: Function) -> dict[Any, int]:
@@ -125,6 +127,38 @@ def random_graph(random: Random, size: int, goals: Sequence[int] = (1, 1, 1, 2, 
     return Graph(edges, "S", tuple(sorted(chosen)))
 
 
+@dataclass(frozen=True)
+class Corridors:
+    """A large case that is cheap to search: corridors of numbered rooms, which meet in one hall.
+
+    The hall is the start. The goal is the last room, at the far end of the last corridor.
+    """
+
+    count: int
+    length: int
+
+    @property
+    def rooms(self) -> range:
+        return range(self.count, self.count * (self.length + 1) + 1)
+
+    def neighbours(self, room: int) -> list[int]:
+        hall = self.rooms[0]
+        if room == hall:
+            return list(self.rooms[1 : self.count + 1])
+        return [
+            near for near in (max(room - self.count, hall), room + self.count) if near in self.rooms
+        ]
+
+    def is_goal(self, room: int) -> bool:
+        return room == self.rooms[-1]
+
+    def case(self, *others: Any) -> Case:
+        """`others` are a search's arguments after the goal test."""
+        about = f"a graph with {len(self.rooms):,} states, and a goal {self.length} moves away"
+        arguments = self.rooms[0], self.neighbours, self.is_goal, *others
+        return Case(arguments, list(self.rooms[:: self.count]), about=about)
+
+
 def graph_of(case: Case) -> Graph | None:
     """The graph whose `neighbours` is among a case's arguments. None if the case is a board."""
     owners = (getattr(argument, "__self__", None) for argument in case.arguments)
@@ -168,10 +202,14 @@ class Calls:
         self.start, self._neighbours, self._is_goal, self.most = start, neighbours, is_goal, most
         self.expanded: list[Any] = []
         self.tested: dict[Any, bool] = {}
+        self.is_large = isinstance(getattr(neighbours, "__self__", None), Corridors)
+        self._began = time.process_time()
 
     def neighbours(self, state: Any) -> list[Any]:
         self._require_state(state, "neighbours")
-        if len(self.expanded) >= self.most:
+        if self.is_large:
+            self._end_if_slow()
+        elif len(self.expanded) >= self.most:
             raise self._too_much_work()
         self.expanded.append(state)
         return list(self._neighbours(state))
@@ -215,6 +253,14 @@ class Calls:
             raise Mistake(
                 f"`{name}` takes one state, but was given {brief(value)}, "
                 f"which is of type {type(value).__name__}."
+            )
+
+    def _end_if_slow(self) -> None:
+        """A large case is there to find a search that gives up early. A slow one is not wrong."""
+        if time.process_time() - self._began > SECONDS_FOR_A_LARGE_CASE:
+            raise Remark(
+                "It will be slow on a large puzzle: the check's largest search was stopped after "
+                f"{len(self.expanded):,} expansions in {SECONDS_FOR_A_LARGE_CASE} seconds."
             )
 
     def _too_much_work(self) -> TooMuchWork:

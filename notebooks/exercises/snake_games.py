@@ -49,6 +49,9 @@ def random_game(random: Random, size: int, tail_is_solid: bool = False) -> Game:
 def games(sizes: tuple[int, ...] = (2, 3, 4, 5, 7, 9), each: int = 60) -> Iterator[Game]:
     yield from map(snake.parse, TEACHING_BOARDS)
     yield from generated(random_game, sizes, each)
+    if sizes:  # the lessons play on 10 by 10
+        yield from (snake.new(10, 10, body=[(0, 0)], foods=[(9, col)]) for col in (0, 9))
+        yield snake.new(10, 10, body=[(9, 8)], foods=[(0, 9)])
 
 
 def smaller_games(game: Game) -> Iterator[Game]:

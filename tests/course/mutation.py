@@ -238,7 +238,7 @@ def behaviour(proof, function, arguments):
 def has_the_mistake(proof, function, model, inputs):
     """Whether it acts as the mistake's model on inputs that the check has never seen."""
     sample = inputs[:: len(inputs) // 2000 + 1]
-    return model and all(
+    return all(
         same(behaviour(proof, function, arguments), behaviour(proof, model, arguments))
         for arguments in sample
     )
@@ -266,7 +266,8 @@ def findings(proof, exercise, answer, source, inputs):
     if verdict.diagnosis:
         found.append("named")
         answer.begin("diagnosis")
-        if not has_the_mistake(proof, function, exercise.mistakes.get(verdict.diagnosis), inputs):
+        model = exercise.mistakes.get(verdict.diagnosis)  # a cause that a judge saw has none
+        if right or model and not has_the_mistake(proof, function, model, inputs):
             found.append("falsely named")
     return found, verdict
 

@@ -306,3 +306,9 @@ def test_moving_a_line_out_of_an_if_is_a_change_to_the_starter():
         "not yet",
         "passed",
     )
+
+
+def test_an_endless_loop_is_given_no_advice_on_speed(monkeypatch):
+    monkeypatch.setattr(checking, "SECONDS_A_CASE", 0.3)
+    exercise = Exercise("sum", lambda a, b, c: 6, [Case((1, 2, 3))], quicker="Do less.")
+    assert "Do less." not in assert_fails(spins, exercise, "still running").message

@@ -159,8 +159,23 @@ def marks_when_popped(start, neighbours, is_goal):
     return None
 
 
-def test_a_parent_that_is_set_again_fails_on_a_triangle():
-    verdict = assert_fails(marks_when_popped, "bfs", "takes 2 moves", "gets a new parent")
+def marks_when_popped_and_never_skips(start, neighbours, is_goal):
+    frontier, came_from, seen = [start], {start: None}, set()
+    while frontier:
+        state = frontier.pop(0)
+        seen.add(state)
+        if is_goal(state):
+            return recursive_path(state, came_from)
+        for child in neighbours(state):
+            if child not in seen:
+                came_from[child] = state
+                frontier.append(child)
+    return None
+
+
+@pytest.mark.parametrize("answer", [marks_when_popped, marks_when_popped_and_never_skips])
+def test_a_parent_that_is_set_again_fails_on_a_triangle(answer):
+    verdict = assert_fails(answer, "bfs", "takes 2 moves", "gets a new parent")
     assert sorted(map(len, verdict.board.edges.values())) == [2, 2, 2]
     assert "<img" in verdict._repr_html_()
 
@@ -247,3 +262,34 @@ def test_a_count_is_tried_on_longer_names_and_is_shown_no_goal():
     verdict = assert_fails(seen_letters, "count_reachable")
     assert "from hall" in verdict.message and "goal" not in verdict.message
     assert "<img" in verdict._repr_html_()
+
+
+OWN_PARENT = "{start: None}", "{start: start}"
+ALWAYS_A_PARENT = (
+    ("                parents[child] = state\n", ""),
+    ("frontier.append(child)", "frontier.append(child)\n            parents[child] = state"),
+)
+
+
+@pytest.mark.parametrize("changes", [[OWN_PARENT], ALWAYS_A_PARENT])
+@pytest.mark.parametrize("by_recursion", [False, True])
+def test_a_circle_of_parents_is_named_and_not_the_line_that_follows_it(changes, by_recursion):
+    answer = solution_with("bfs", *changes, ("path = []", "return path_to(state, parents)"))
+    answer.__globals__["path_to"] = recursive_path if by_recursion else solution_with("path_to")
+    verdict = assert_fails(answer, "bfs", "did not end", "`parents` goes round in a circle")
+    assert "path_to" not in verdict.message
+
+
+def test_a_start_that_is_its_own_parent_passes_if_the_path_stops_there():
+    changes = ("state is not None", "state != start"), ("path[::-1]", "[start, *path[::-1]]")
+    assert not assert_passes(solution_with("bfs", OWN_PARENT, *changes), "bfs").notes
+
+
+def test_a_search_must_reach_as_far_as_the_classic_board():
+    answer = solution_with("bfs", ("while frontier", "while frontier and len(parents) < 25_000"))
+    assert_fails(answer, "bfs", "None came back")
+
+
+def test_a_slow_search_still_passes_the_largest_case():
+    answer = solution_with("bfs", ("not in parents", "not in [*parents, *parents]"))
+    assert "slow on a large puzzle" in assert_passes(answer, "bfs").message

@@ -208,7 +208,7 @@ def test_linear_conflict_is_told_that_it_is_the_same():
     ("change", "seen", "named"),
     [
         (("len(path) + heuristic(child)", "heuristic(child)"), "the shortest takes", "h alone"),
-        ((" or len(path) < depths[child]", ""), "the shortest takes", ""),
+        ((" or len(path) < depths[child]", ""), "the shortest takes", "keeps the first path"),
         (("next(ticket)", "0"), "compared two boards", ""),
     ],
 )

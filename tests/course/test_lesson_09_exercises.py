@@ -208,7 +208,7 @@ SHORT_WAY = 'min(moves or "U", key=lambda move: steps_to_tail(game.after(move)) 
         ("safe_moves", ("game.body if", "game.body[:-1] if"), "runs into the tail", ""),
         ("safe_moves", ("append(move)", "append((row, col))"), "list of letters", ""),
         ("reachable", ("frontier.append(cell)", "pass"), "which is missing", "beside the head"),
-        ("reachable", ("return found", "return found - {game.food}"), "holds the food", ""),
+        ("reachable", ("return found", "return found - {game.food}"), "missing", "food"),
         ("my_pilot", (" and steps_to_tail(fed)", ""), "trapped", ""),
         ("my_pilot", (LONG_WAY, SHORT_WAY), "without eating", ""),
         ("my_pilot", ('"bfs"', '"safe"'), "package's own `safe`", ""),
@@ -253,3 +253,9 @@ def test_a_smaller_grid_keeps_the_head_and_three_foods():
         ([[0, -1, -1, -1]], (0, 0)),
         ([[0, -1, -1, -1], [0, 0, 0, 0]], (0, 0)),
     ]
+
+
+def test_the_food_is_blamed_only_where_it_is_all_that_is_missing():
+    assert "food" not in assert_fails(lambda game: set(), "reachable", "missing").headline
+    answer = solution_with("reachable", ("return found", "return found - {game.food}"))
+    assert_fails(answer, "reachable", "missing", "leaves out the food")

@@ -2,6 +2,7 @@ import math
 from itertools import pairwise
 
 import networkx as nx
+import pytest
 
 from tests.course.answers import Proof, assert_fails, by_hand, equals, solution_with
 from tests.course.referees import is_path
@@ -113,7 +114,56 @@ def closes_c_by_the_dear_way(function):
     return max((g + h[place], g) for place, g in zip("BDC", (1, 2, 5))) < (2 + h["A"], 2)
 
 
+def astar_with_a_dict(start, neighbours, is_goal, heuristic, cost):
+    waiting, best = {start: 0}, {start: (0, [start])}
+    while waiting:
+        state = min(waiting, key=waiting.get)
+        del waiting[state]
+        g, path = best[state]
+        if is_goal(state):
+            return path
+        for child in neighbours(state):
+            total = g + cost(state, child)
+            if child not in best or total < best[child][0]:
+                best[child] = total, path + [child]
+                waiting[child] = total + heuristic(child)
+    return None
+
+
+def astar_that_tests_when_it_pops(start, neighbours, is_goal, heuristic, cost):
+    from heapq import heappop, heappush
+
+    frontier, expanded_at = [(0, 0, start, ())], {}
+    while frontier:
+        _, g, state, before = heappop(frontier)
+        if is_goal(state):
+            return [*before, state]
+        if g < expanded_at.get(state, math.inf):
+            expanded_at[state] = g
+            for child in neighbours(state):
+                total = g + cost(state, child)
+                heappush(frontier, (total + heuristic(child), total, child, (*before, state)))
+    return None
+
+
+def guided_maps(random):
+    for roads, goals in maps(random):
+        graph = nx.DiGraph({a: {b: {"weight": n} for b, n in roads[a].items()} for a in roads})
+        true = nx.multi_source_dijkstra_path_length(graph.reverse(), goals)
+        yield roads, goals, {place: random.choice([0, true.get(place, 9)]) for place in roads}
+
+
+def finds_it_with_a_heuristic(function, roads, goals, h):
+    return finds_a_cheapest_path(lambda s, n, g, cost: function(s, n, g, h.get, cost), roads, goals)
+
+
 PROOFS = [
+    Proof(
+        "astar_with_costs",
+        [astar_with_a_dict, astar_that_tests_when_it_pops],
+        guided_maps,
+        finds_it_with_a_heuristic,
+    ),
     by_hand("uniform_cost_order", order_by_networkx),
     Proof(
         "uniform_cost", [with_a_closed_set, with_a_dict_for_a_frontier], maps, finds_a_cheapest_path
@@ -145,3 +195,41 @@ def test_a_place_with_no_roads_is_shown_where_it_matters():
 
 def test_a_pencil_trace_is_told_how_much_is_right():
     assert_fails(lambda: "S B C A D E G", "uniform_cost_order", "should end there")
+
+
+def test_the_first_path_is_named_whatever_the_heap_holds():
+    def uniform_cost(start, neighbours, is_goal, cost):
+        frontier, paths = [(0, start)], {start: [start]}
+        while frontier:
+            frontier.sort()
+            g, state = frontier.pop(0)
+            if is_goal(state):
+                return paths[state]
+            for child in neighbours(state):
+                if child not in paths:
+                    paths[child] = [*paths[state], child]
+                    frontier.append((g + cost(state, child), child))
+        return None
+
+    assert_fails(uniform_cost, "uniform_cost", "costs", "keeps the first path")
+
+
+def test_a_goal_test_on_joining_is_not_told_that_it_keeps_the_first_path():
+    early = "if is_goal(child):\n                return [*path, child]\n            child_g ="
+    assert_fails(solution_with("uniform_cost", ("child_g =", early)), "uniform_cost", "costs")
+
+
+@pytest.mark.parametrize(
+    ("change", "seen"),
+    [
+        ((" + heuristic(child)", ""), "a rule is broken"),
+        (
+            ("child not in lowest or child_g < lowest[child]", "child_g < lowest.get(child, 999)"),
+            "None",
+        ),
+    ],
+)
+def test_astar_with_costs(change, seen):
+    assert_fails(
+        solution_with("astar_with_costs", change), "astar_with_costs", seen
+    ).watch().close()

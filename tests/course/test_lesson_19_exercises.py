@@ -1,4 +1,5 @@
 import math
+from decimal import Decimal
 from itertools import product
 
 import networkx as nx
@@ -55,15 +56,17 @@ def capped_change(old_value, new_value, temperature):
 
 def by_the_loss(old_value, new_value, temperature):
     loss = old_value - new_value
-    return 1 / math.exp(loss / temperature) if loss > 0 else 1.0
+    return math.exp(-loss / temperature) if loss > 0 else 1.0
 
 
 def moves(random):
-    return product((-2, 0, 3, 3.5), (-4, 0, 3, 7), (0.5, 1, 3))
+    return product((-2, 0, 3, 3.5), (-4, 0, 3, 7), (0.5, 1, 3, 0.0002))
 
 
 def is_the_metropolis_rule(function, old, new, temperature):
-    ratio = math.exp(new / temperature) / math.exp(old / temperature)
+    ratio = (Decimal(new) / Decimal(temperature)).exp() / (
+        Decimal(old) / Decimal(temperature)
+    ).exp()
     return math.isclose(function(old, new, temperature), min(1, ratio), abs_tol=1e-12)
 
 
@@ -86,3 +89,18 @@ def test_a_climb_of_one_step_is_shown_the_better_neighbour():
 
 def test_a_decision_in_place_of_a_probability_is_told_its_form():
     assert_fails(lambda old, new, temperature: new >= old, "acceptance", "not True or False")
+
+
+def test_a_climb_with_a_limit_on_its_moves_fails():
+    for moves in 5, 100:
+        changes = ("while True", f"for _ in range({moves})"), ("= best", "= best\n    return state")
+        assert_fails(solution_with("hill_climb", *changes), "hill_climb", "is better")
+
+
+def test_acceptance_is_tried_as_cold_as_the_lesson_gets():
+    assert_fails(lambda a, b, heat: min(1, math.exp((b - a) / heat)), "acceptance", "Overflow")
+
+
+def test_a_missing_probability_is_told_the_true_one():
+    verdict = assert_fails(lambda old, new, temperature: print(end=""), "acceptance", "None")
+    assert dict(verdict.details)["Expected"] == "0.3679"

@@ -103,16 +103,13 @@ def _passed(trial: Trial, remarked: Attempt | None) -> Verdict:
 
 def _stopped(trial: Trial, outcome: Outcome[Any]) -> Verdict:
     """A limit ended the run, so nothing is known to be wrong with any answer."""
-    attempt, notes = trial.latest, []
-    if outcome.cause is Cause.STALLED:
-        notes.append("Either it never ends on this case, or it is too slow for it.")
-    if outcome.cause in (Cause.STALLED, Cause.TIME) and trial.exercise.quicker:
-        notes.append(trial.exercise.quicker)
-    headline = f"{_right_so_far(trial)}{outcome.message}"
-    if attempt is None or outcome.cause is Cause.TIME:  # the case in hand did nothing special
-        return Verdict("failed", headline, notes=tuple(notes))
+    attempt, headline = trial.latest, f"{_right_so_far(trial)}{outcome.message}"
+    if attempt is None or outcome.cause is Cause.TIME:  # every case ended, so it is only slow
+        return Verdict("failed", headline, notes=(trial.exercise.quicker,))
     details = (("Tried", _tried(trial, attempt)),)
-    return Verdict("failed", headline, details, attempt.case.board, notes=tuple(notes))
+    unknown = "Either it never ends on this case, or it is too slow for it."
+    notes = (unknown,) if outcome.cause is Cause.STALLED else ()
+    return Verdict("failed", headline, details, attempt.case.board, notes=notes)
 
 
 def _right_so_far(trial: Trial) -> str:
@@ -141,6 +138,7 @@ def _failed(trial: Trial, attempt: Attempt, diagnosis: str) -> Verdict:
     if exercise.watch:
         watcher = partial(_watch, exercise.watch, trial.function, attempt)
         notes.append(f"To step through this case, run `{_check_call(trial)}.watch()`.")
+    diagnosis = diagnosis or mistake.diagnosis
     board = attempt.case.board if mistake.board is None else mistake.board
     return Verdict(
         "failed", headline, tuple(details.items()), board, diagnosis, tuple(notes), watcher

@@ -41,7 +41,7 @@ class Evidence:
         shrink = self.trial.exercise.shrink
         for case in shrink(self.failure.case) if shrink else ():
             attempt = self.trial.attempt(case)
-            if type(attempt.mistake) is type(self.failure.mistake):
+            if _kind_of_fault(attempt) == _kind_of_fault(self.failure):
                 return attempt
         return None
 
@@ -96,6 +96,10 @@ class Evidence:
                 m: model for m, model in models.items() if _agree(theirs, model.attempt(case))
             }
         return next(iter(models)) if len(models) == 1 else ""
+
+
+def _kind_of_fault(attempt: Attempt) -> tuple[type, bool]:
+    return type(attempt.mistake), bool(attempt.mistake and attempt.mistake.diagnosis)
 
 
 def _agree(one: Attempt, other: Attempt) -> bool:

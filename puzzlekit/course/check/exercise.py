@@ -28,12 +28,19 @@ class Mistake(Exception):
     """Raised by a judge. The message says what was seen to be wrong, and guesses at no cause."""
 
     def __init__(
-        self, message: str, expected: Any = ..., board: Any = None, *, step: int | None = None
+        self,
+        message: str,
+        expected: Any = ...,
+        board: Any = None,
+        *,
+        step: int | None = None,
+        diagnosis: str = "",
     ) -> None:
         super().__init__(message)
         self.expected = expected  # a value, or words, for what should have come back
         self.board = board  # drawn in place of the case's own
         self.step = step  # the first expansion that went wrong, where `watch` opens
+        self.diagnosis = diagnosis  # the cause, if the judge saw it happen
 
 
 class TooMuchWork(Mistake):
@@ -72,7 +79,7 @@ class Exercise:
     shrink: Callable[[Case], Iterable[Case]] | None = None  # valid cases a little smaller than one
     rules: Sequence[str] = ()  # all that is asked besides right answers, as the lesson prints it
     may_change: Sequence[str] = ()  # the parameters that the function is meant to write to
-    quicker: str = ""  # what would speed up an answer that runs out of time
+    quicker: str = ""  # advice for an answer that ends on every case, but is too slow in all
     watch: Callable[[Function, Case], Any] | None = None  # calls `puzzlekit.watch` on a case
     by_hand: bool = False  # the function returns a pencil answer, so the right one is never shown
 

@@ -1,5 +1,7 @@
 """One real kernel meets every slip in turn, through every door, and nothing tidies up between."""
 
+import os
+
 import pytest
 
 from puzzlekit.course.tools.kernels import new_kernel
@@ -67,7 +69,7 @@ DOORS = {
 def run(tmp_path_factory):
     """Runs a cell, and gives its error's name, if any, and all that it sent to the page."""
     folder = tmp_path_factory.mktemp("kernel")
-    with new_kernel(folder, folder) as manager:
+    with new_kernel(folder, dict(os.environ)) as manager:
         client = manager.client()
         client.start_channels()
         client.wait_for_ready(300)

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from puzzlekit.diagrams import HasDiagram
-from puzzlekit.limits import Budget
+from puzzlekit.limits import Budget, memory
 from puzzlekit.search.measure import require_equality, require_hashable
 from puzzlekit.search.problem import at_goal, children
 from puzzlekit.search.two_players import own_value
@@ -25,7 +25,7 @@ from puzzlekit.watching.on_graphs import GraphTimeline
 from puzzlekit.watching.on_grids import GridTimeline, Maze
 from puzzlekit.watching.on_trees import TreeTimeline
 from puzzlekit.watching.on_walks import WalkTimeline
-from puzzlekit.watching.recorder import Recorder
+from puzzlekit.watching.recorder import WHOLE_STEPS, Recorder
 from puzzlekit.watching.running import Call, calls, judge_path, run_to_end
 from puzzlekit.watching.steps import Run
 from puzzlekit.watching.timeline import Timeline
@@ -33,6 +33,7 @@ from puzzlekit.watching.timeline import Timeline
 R = TypeVar("R", Run, ValueRun)
 
 MAX_STATES = 200_000  # enough for the whole 8-puzzle
+MAX_KEPT_MB = 250  # of a search that was stopped at a limit
 MAX_TREE_STATES = 20_000  # enough for alpha-beta on the whole of tic-tac-toe
 
 
@@ -94,7 +95,7 @@ def _each(run: Callable[[Call], R], planned: list[Call]) -> list[R]:
 def _run(
     call: Call, start: Any, neighbours: Any, is_goal: Any, seconds: float | None, max_states: int
 ) -> Run:
-    recorder = Recorder(start, neighbours, Budget(seconds, max_states))
+    recorder, level = Recorder(start, neighbours, Budget(seconds, max_states)), memory.level()
     ending = run_to_end(
         call,
         lambda: recorder.record(call, is_goal),
@@ -102,6 +103,12 @@ def _run(
         recorder,
         seconds,
     )
+    if ending.limit and memory.used() - level > MAX_KEPT_MB:  # or a few runaways would fill it
+        kept = min(WHOLE_STEPS, len(recorder.recording))
+        recorder.recording.keep_first(kept)
+        recorder.numbers.clear()
+        memory.release()
+        ending = ending._replace(limit=f"Only its first {kept:,} steps are kept. {ending.limit}")
     return explain(recorder.recording, call, ending)
 
 

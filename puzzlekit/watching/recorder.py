@@ -61,6 +61,16 @@ class Recording:
     def children(self, step: int) -> "array[int]":
         return self.all_children[self.first_child[step] : self.first_child[step + 1]]
 
+    def keep_first(self, count: int) -> None:
+        """Forget the later steps, and the states that only they met."""
+        del self.all_children[self.first_child[count] :], self.first_child[count + 1 :]
+        by_step = self.expanded, self.levels, self.callers, self.unexpanded, *self.sizes.values()
+        for column in by_step:
+            del column[count:]
+        known = 1 + max([0, *self.expanded, *self.all_children])
+        del self.states[known:], self.first_seen[known:], self.details[count:]
+        self.at_return = {}
+
     def size(self, name: str, step: int) -> int:
         sizes = self.sizes.get(name, ())
         return sizes[step] if step < len(sizes) else -1

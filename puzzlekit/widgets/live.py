@@ -11,6 +11,7 @@ browser runs the clock, and a board whose page is hidden or closed is not drawn.
 
 import base64
 import html
+import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -43,6 +44,7 @@ STILL = (
     "This is only a picture. If a cell is running, the board comes back when that ends. "
     "If not, run the cells above this one, and then this one."
 )
+TOO_OLD = "This is only a picture, because a live board needs ipywidgets 8, which is not here."
 # These tidy JupyterLab's own boxes: the one that a hidden still leaves behind, and the error that
 # stands in for a widget whose kernel has gone. Hiding the still itself is the overlay's job.
 _TIDY = """<style>
@@ -64,6 +66,7 @@ class Overlay(anywidget.AnyWidget):
     manager = Unicode().tag(sync=True)
     canvas = Unicode().tag(sync=True)
     poster = Unicode().tag(sync=True)  # the class of the still picture that it hides
+    is_in_page = Bool(sys.platform == "emscripten").tag(sync=True)  # the kernel, as in JupyterLite
     takes_pointer = Bool().tag(sync=True)  # if it does not, a swipe scrolls the page
 
 
@@ -182,6 +185,8 @@ class LiveBoard(w.VBox):
     def _ipython_display_(self) -> None:
         if self._closed:
             display({"text/plain": CLOSED}, raw=True)
+        elif not hasattr(self, "_repr_mimebundle_"):
+            display(poster(self._scene(), self._read_out(), sentence=TOO_OLD), raw=True)
         else:
             display(poster(self._scene(), self._read_out(), self._overlay.poster), raw=True)
             display(self._repr_mimebundle_() | {"text/plain": ""}, raw=True)
@@ -356,12 +361,12 @@ def _described(grip: Grip) -> dict[str, Any]:
     return {"boxes": boxes, "tracks": tracks}
 
 
-def poster(scene: Scene, alternative: str, name: str = "") -> dict[str, Any]:
+def poster(scene: Scene, alternative: str, name: str = "", sentence: str = STILL) -> dict[str, Any]:
     """The still picture that goes before a board, for wherever there is no kernel."""
     picture = image_tag(scene, alternative)
     return {
         "text/plain": alternative,
-        "text/html": f'{_TIDY}<div class="pk-poster {name}">{picture}<p>{STILL}</p></div>',
+        "text/html": f'{_TIDY}<div class="pk-poster {name}">{picture}<p>{sentence}</p></div>',
         "image/png": base64.b64encode(png(scene, 1)).decode(),
     }
 

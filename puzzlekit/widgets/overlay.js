@@ -15,6 +15,8 @@ const RUN_AGAIN = "run the cells above this one, and then this one.";
 const NOTICES = {
   gone: `The kernel has stopped, so this board is only a picture. To use it again, ${RUN_AGAIN}`,
   offline: `The connection to the kernel is lost. If it does not come back, reload the page, ${RUN_AGAIN}`,
+  // A kernel in the page cannot be lost, but in some browsers it cannot answer while it thinks.
+  busy: "It is thinking, or a cell is running. If that never ends, choose Kernel → Restart Kernel.",
   silent:
     "The kernel is not answering. If a cell is running, the board goes on when that ends or is " +
     `interrupted. If not, restart the kernel, ${RUN_AGAIN}`,
@@ -83,7 +85,8 @@ class Link {
     clearTimeout(this.timer);
     const offline = () => this.kernel && this.kernel.connectionStatus !== "connected";
     const patience = this.upload ? 10 * PATIENCE : PATIENCE; // a part of a file is a long message
-    this.timer = setTimeout(() => this.show(offline() ? "offline" : "silent"), patience);
+    const quiet = this.model.get("is_in_page") ? "busy" : "silent";
+    this.timer = setTimeout(() => this.show(offline() ? "offline" : quiet), patience);
   }
 
   answered() {

@@ -70,11 +70,11 @@ def run_cell():
     ids=["paths", "side by side", "no seen set", "spider"],
 )
 def test_the_kernel_stays_under_a_gigabyte_and_the_next_search_has_room(run_cell, code, times):
-    for _ in range(times):
-        run_cell(f"w = {code}; w", "again")
+    for time in range(times):
+        run_cell(f"w = w{time} = {code}; w", f"cell {time}")
         run_cell(
             "assert all('It was in' in r.reason or r.name == 'bfs' for r in w.results)", "line"
         )
     run_cell("assert peak < 1000, peak", "peak")
     run_cell("assert watch(search.bfs, graphs.romania()).result.cost == 450", "next")
-    run_cell("w.close(); assert psutil.Process().memory_info().rss < 450e6", "room")
+    run_cell("assert psutil.Process().memory_info().rss < 450e6", "room")

@@ -64,7 +64,7 @@ def judge_revise(function: Function, case: Case) -> None:
     if lost := expected - answer:
         raise Mistake(f"{min(lost)} is missing, although some value of Y allows it.", expected)
     if extra := answer - expected:
-        raise Mistake(f"{brief(extra.pop())} is not a value of X that some Y allows.", expected)
+        raise Mistake(f"{brief(min(extra, key=repr))} is not a value of X that some Y allows.", expected)
 
 
 REVISE = Exercise(
@@ -214,7 +214,7 @@ def _network_case(random: Random, size: int) -> Case:
     for x, y in random.sample(pairs, min(len(pairs), random.randint(size - 1, size + 1))):
         words = random.choice(list(CONSTRAINTS))
         arcs[x, y] = allowed = CONSTRAINTS[words]
-        arcs[y, x] = lambda b, a, allowed=allowed: allowed(a, b)  # type: ignore[misc]
+        arcs[y, x] = lambda b, a, allowed=allowed: allowed(a, b)
         rules.append(words.format(x, y))
     return Case((domains, arcs), about=f"{domains}, with {', '.join(rules) or 'no constraint'}")
 

@@ -24,6 +24,7 @@ dependencies:
   - nbconvert-core==7.17.2
   # The rest of pyproject.toml
   - beautifulsoup4==4.15.0
+  - cloudpickle==3.1.2
   - filelock==4.2.0
   - jinja2==3.1.6
   - matplotlib-base==3.11.2

@@ -6,7 +6,7 @@ from typing import Any
 
 from puzzlekit.state import IllegalMove, ParseError, State
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 __all__ = [
     "IllegalMove",
     "ParseError",

@@ -22,7 +22,7 @@ from types import CodeType
 from typing import Any
 
 from puzzlekit import storage, web
-from puzzlekit.limits import Budget, Cause, memory, supervisor
+from puzzlekit.limits import Budget, Cause, memory, stranger, supervisor
 from puzzlekit.limits.checkpoints import TOOL
 from puzzlekit.limits.clock import OwnClock
 from puzzlekit.limits.job import Job, Stopped, current_job, must_stop_at, this_thread
@@ -53,6 +53,7 @@ def adapt() -> None:
         (storage, "lock_file", lambda path: Path(tempfile.gettempdir(), f"{path.name}.lock")),
         (storage, "read_cached", _served_with_the_site),
         (web, "fetch", _fetch),
+        (stranger.Room, "__init__", _refuse_a_process),
     ]
     for owner, name, stand_in in stand_ins:
         assert hasattr(owner, name), name
@@ -166,6 +167,10 @@ def _c_library() -> ctypes.CDLL:
     library = ctypes.CDLL(None)
     library.mallinfo.restype = Report
     return library
+
+
+def _refuse_a_process(*_: object, **__: object) -> None:
+    raise RuntimeError("A browser cannot run a folder of players. Give them as functions.")
 
 
 def _served_with_the_site(path: Path, most: int) -> bytes:

@@ -4,14 +4,23 @@ from collections.abc import Iterator
 from functools import partial
 from random import Random
 from statistics import fmean
-from types import SimpleNamespace
 from typing import Any
 
 from puzzlekit import search, snake
 from puzzlekit.course import Case, Exercise, Function, Mistake, generated, require_kind
 from puzzlekit.snake.rules import Game
 
-from .snake_games import Cell, as_cells, cells_of, games, random_game, smaller_games, smaller_grids
+from .searches import distances
+from .snake_games import (
+    Cell,
+    as_cells,
+    cells_of,
+    games,
+    random_game,
+    smaller_games,
+    smaller_grids,
+    touching,
+)
 
 STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 TAIL_LEAVES = "The tail leaves its cell as the head arrives, so that cell is safe."
@@ -228,6 +237,12 @@ def judge_flood(function: Function, case: Case) -> None:
         raise Mistake(f"The head can reach {min(missing)}, which is missing.", expected)
 
 
+def _stops_at_the_food(game: Game) -> set[Cell]:
+    free = reachable(game) - {game.food}
+    found = distances([game.head], lambda cell: free & set(touching(cell, game.rows, game.cols)))
+    return free & set(found)
+
+
 REACHABLE = Exercise(
     "reachable",
     reachable,
@@ -248,13 +263,7 @@ REACHABLE = Exercise(
         "It leaves out the food's cell, which is free too.": (
             lambda game: reachable(game) - {game.food}
         ),
-        "It treats the food as a wall. The food's cell is free.": (
-            lambda game: reachable(
-                SimpleNamespace(
-                    rows=game.rows, cols=game.cols, head=game.head, body=(*game.body, game.food)
-                )
-            )
-        ),
+        "It treats the food as a wall. The food's cell is free.": _stops_at_the_food,
     },
     shrink=lambda case: map(_flood_case, smaller_games(case.board)),
 )

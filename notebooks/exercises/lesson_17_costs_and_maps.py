@@ -141,24 +141,39 @@ def _random_map(random: Random, size: int) -> Map:
     return Map(scaled, tuple(sorted(goals)))
 
 
+# The second way to G is so much cheaper that even a search with a slip in its sums would take it.
+SHORT_CUT = Map({"S": {"G": 50, "A": 1}, "A": {"G": 1}, "G": {}}, ("G",))
+
+
 def _maps() -> Iterator[Map]:
     yield Map({"S": {"G": 3}, "G": {}}, ("G",))
-    yield Map({"S": {"G": 5, "A": 1}, "A": {"G": 1}, "G": {}}, ("G",))
+    yield SHORT_CUT
+    yield Map({"S": {"G": 3, "A": 1}, "A": {"G": 1}, "G": {}}, ("G",))
     yield Map({"S": {"A": 1}, "A": {"S": 1}}, ("S",))
     yield from generated(_random_map, (2, 3, 4, 5, 6, 8, 10, 14, 20), each=100)
     # One long road, whose names have more than one letter.
     towns = ["S", *(f"T{number}" for number in range(1, 20))]
-    yield Map({a: {b: 100} for a, b in pairwise(towns)} | {towns[-1]: {}}, (towns[-1],))
+    roads: Roads = {a: {b: 100} for a, b in pairwise(towns)}
+    yield Map(roads | {towns[-1]: {}}, (towns[-1],))
 
 
 def _judge_cheapest(function: Function, case: Case) -> PathCalls:
     map_ = case.board
     calls = PathCalls("S", map_.neighbours, map_.is_goal, most=5000)
-    path = calls.path_from(function, *case.arguments[3:])
+    asked = []
+
+    def cost(place: str, child: str) -> Any:
+        asked.append((place, child))
+        return map_.cost(place, child)
+
+    path = calls.path_from(function, *case.arguments[3:-1], cost)
     require_path_or_none(path, case, calls)
     if path and map_.cost_of(path) > map_.cost_of(case.expected):
         costs = f"{map_.cost_of(path):g}, and the cheapest costs {map_.cost_of(case.expected):g}"
-        diagnosis = calls.kept_first_path(path, map_.cost)
+        # One that asks again about the dear road, in place of the cheap one, has another fault.
+        asked_rightly = ("A", "G") in asked or asked.count(("S", "G")) <= 1
+        is_clear = map_.roads == SHORT_CUT.roads and asked_rightly
+        diagnosis = calls.kept_first_path(path, map_.cost) if is_clear else ""
         raise Mistake(f"This path costs {costs}.", case.expected, diagnosis=diagnosis)
     return calls
 
@@ -334,7 +349,7 @@ def misleading_h() -> dict[str, float]:
 
 def _closed_astar(h: dict[str, float]) -> list[str]:
     """The lesson's function, with the same rule for ties."""
-    frontier, closed = [(h["S"], 0, ["S"])], set()
+    frontier, closed = [(h["S"], 0.0, ["S"])], set()
     while True:
         _, g, path = heappop(frontier)
         if TRAP.is_goal(path[-1]):

@@ -96,9 +96,9 @@ class PathCalls(Calls):
             return ""
         state, child = cheaper[0]
         return (
-            f"It keeps the first path that it found to {brief(child)}, from {brief(first[child])}. "
-            f"Later it expanded {brief(state)}, which gives a cheaper one. That must replace the "
-            "first: the state gets a lower g and a new parent."
+            f"Here it keeps the first path that it found to {brief(child)}, from "
+            f"{brief(first[child])}. Later it expanded {brief(state)}, which gives a cheaper one, "
+            "but that did not replace the first."
         )
 
 

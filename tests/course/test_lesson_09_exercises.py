@@ -259,3 +259,5 @@ def test_the_food_is_blamed_only_where_it_is_all_that_is_missing():
     assert "food" not in assert_fails(lambda game: set(), "reachable", "missing").headline
     answer = solution_with("reachable", ("return found", "return found - {game.food}"))
     assert_fails(answer, "reachable", "missing", "leaves out the food")
+    answer = solution_with("reachable", ("not in game.body", "not in (*game.body, game.food)"))
+    assert_fails(answer, "reachable", "missing", "food as a wall")

@@ -233,3 +233,8 @@ def test_astar_with_costs(change, seen):
     assert_fails(
         solution_with("astar_with_costs", change), "astar_with_costs", seen
     ).watch().close()
+
+
+@pytest.mark.parametrize("slip", ["g + cost(start, child)", "2 * g + cost(path[-1], child)"])
+def test_a_slip_in_the_sum_is_not_told_that_it_keeps_the_first_path(slip):
+    assert_fails(solution_with("uniform_cost", ("g + cost(path[-1], child)", slip)), "uniform_cost")

@@ -64,7 +64,8 @@ def judge_revise(function: Function, case: Case) -> None:
     if lost := expected - answer:
         raise Mistake(f"{min(lost)} is missing, although some value of Y allows it.", expected)
     if extra := answer - expected:
-        raise Mistake(f"{brief(min(extra, key=repr))} is not a value of X that some Y allows.", expected)
+        stray = brief(min(extra, key=repr))
+        raise Mistake(f"{stray} is not a value of X that some Y allows.", expected)
 
 
 REVISE = Exercise(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from inspect import signature
 from math import inf
 from numbers import Integral
 from random import Random
@@ -15,13 +16,13 @@ from puzzlekit.course import (
     Exercise,
     Function,
     Mistake,
-    Remark,
     generated,
     require_kind,
 )
 from puzzlekit.othello.rules import Position
 
 from .made_up_games import (
+    PRUNE,
     START,
     Game,
     random_merging_game,
@@ -33,7 +34,6 @@ from .made_up_games import (
 from .searches import Calls
 
 SEARCHES = ("minimax", "alphabeta", "solve")
-PRUNE = "Try the moves in any order, but skip every branch that alpha-beta skips in that order."
 
 
 def _tree_case(random: Random, height: int) -> Case:
@@ -276,23 +276,21 @@ def cut_off(
     return best, best_child
 
 
-def _has_ties(game: Game) -> bool:
-    values = [abs(game.value(end)) for end in game.ends()]
-    return len(set(values)) < len(values)
-
-
 def judge_cut_off(function: Function, case: Case) -> None:
     start, neighbours, value, depth = case.arguments
-    require_choice(function(start, _counted(start, neighbours), value, depth, -inf, inf), case)
-    if isinstance(case.board, Game) and depth >= len(case.board.layers()) - 1:
-        has_ties = _has_ties(case.board)
-        advice = "A search may also cut off when alpha equals beta." if has_ties else PRUNE
+    # The lesson's `watch` gives no bounds, so the function's own defaults must be right.
+    defaults = [p for p in signature(function).parameters.values() if p.default is not p.empty]
+    for bounds in [(-inf, inf), ()] if len(defaults) >= 2 else [(-inf, inf)]:
+        answer = function(start, _counted(start, neighbours), value, depth, *bounds)
         try:
-            require_pruning(lambda *game: function(*game, depth + 2, -inf, inf), case.board, advice)
-        except BrokenRule as waste:
-            if has_ties:  # to search on after a tie is wasteful, but it is still alpha-beta
-                raise Remark(str(waste)) from None
-            raise
+            require_choice(answer, case)
+        except Mistake as mistake:
+            if bounds:
+                raise
+            seen = f"With its own defaults for alpha and beta, it goes wrong. {mistake}"
+            raise Mistake(seen, mistake.expected) from None
+    if isinstance(case.board, Game) and depth >= len(case.board.layers()) - 1:
+        require_pruning(lambda *game: function(*game, depth + 2, -inf, inf), case.board)
 
 
 def _takes_a_tie(
@@ -378,8 +376,8 @@ def judge_table(function: Function, case: Case) -> None:
     require_kind(answer, truth(start))
     if answer != truth(start):
         raise Mistake(f"The score is {answer}, and minimax gives {truth(start)}.", truth(start))
-    if not _has_ties(game) and game.is_tree():  # in a tree, the table gives no help
-        require_pruning(lambda *three: function(*three, -inf, inf, {}), game, PRUNE)
+    if not game.has_ties() and game.is_tree():  # in a tree, the table gives no help
+        require_pruning(lambda *three: function(*three, -inf, inf, {}), game)
 
 
 def _require_saving(function: Function) -> None:

@@ -8,13 +8,14 @@ from random import Random
 from typing import Any
 
 from puzzlekit import search
-from puzzlekit.course import BrokenRule, Case, Function, Mistake
+from puzzlekit.course import BrokenRule, Case, Function, Mistake, Remark
 from puzzlekit.draw import Box, Line, Scene, Text
 from puzzlekit.table import TextView
 
 from .searches import brief
 
 START = "start"
+PRUNE = "Try the moves in any order, but skip every branch that alpha-beta skips in that order."
 
 
 class Position(str):
@@ -28,7 +29,7 @@ class Position(str):
     def after(self, move: "Position") -> "Position":
         return move
 
-    def value(self) -> int:
+    def value(self) -> float:
         return self.game.value(self)
 
 
@@ -56,7 +57,7 @@ class GameView(TextView):
 @dataclass(frozen=True)
 class Game:
     children: dict[str, list[str]]  # a position that is not here ends the game
-    values: dict[str, int]  # for the side to move: a result at an end, and a guess elsewhere
+    values: dict[str, float]  # a result at an end, and a guess elsewhere
     start: str = START
 
     view = GameView
@@ -69,7 +70,7 @@ class Game:
     def neighbours(self, name: str) -> list[Position]:
         return [self.position(child) for child in self.children.get(name, ())]
 
-    def value(self, name: str) -> int:
+    def value(self, name: str) -> float:
         return self.values[name]
 
     def layers(self) -> list[list[str]]:
@@ -82,13 +83,21 @@ class Game:
         names = [name for layer in self.layers() for name in layer]
         return sum(len(self.children.get(name, ())) for name in names) == len(names) - 1
 
+    def has_ties(self) -> bool:
+        values = [abs(self.values[end]) for end in self.ends()]
+        return len(set(values)) < len(values)
+
+    def scaled(self, factor: float) -> "Game":
+        values = {name: factor * value for name, value in self.values.items()}
+        return Game(self.children, values, self.start)
+
     def __str__(self) -> str:
         names = [name for layer in self.layers() for name in layer if name in self.children]
         lines = [f"{name} -> {' '.join(self.children[name])}" for name in names]
         return "\n".join(lines) or f"{self.start}, which has no moves"
 
-    def case(self, depth: int | None = None) -> Case:
-        """A search to the end of the game, or to a depth."""
+    def case(self, depth: int | None = None, side: str = "the side to move there") -> Case:
+        """A search to the end of the game, or to a depth. The values are for `side`."""
         layers = self.layers()
         valued = (
             self.ends()
@@ -108,7 +117,7 @@ class Game:
         return Case(
             arguments if depth is None else (*arguments, depth),
             board=self,
-            about=f"{about}. {stops}, each with its value for the side to move there: {values}",
+            about=f"{about}. {stops}, each with its value for {side}: {values}",
         )
 
     def smaller(self) -> Iterator["Game"]:
@@ -180,7 +189,7 @@ def require_choice(answer: Any, case: Case) -> None:
         raise Mistake(f"The score is right, but {brief(child)} earns only {earned}.", expected)
 
 
-def require_pruning(run: Function, game: Game, rule: str) -> None:
+def require_pruning(run: Function, game: Game) -> None:
     """Raise BrokenRule if `run(start, neighbours, value)` looks at an end that alpha-beta skips.
 
     A search may try moves in any order, and look ahead to choose one. So each end is put off by
@@ -192,7 +201,7 @@ def require_pruning(run: Function, game: Game, rule: str) -> None:
     longer = Game(children, game.values | later, game.start)
     looked_at: dict[str, int] = {}
 
-    def value(name: str) -> int:
+    def value(name: str) -> float:
         if name.endswith("''"):
             looked_at.setdefault(name[:-2], len(looked_at))
         return longer.values[name]
@@ -200,10 +209,13 @@ def require_pruning(run: Function, game: Game, rule: str) -> None:
     run(longer.position(game.start), longer.neighbours, value)
     needed = _ends_needed(game, looked_at)
     if needless := [end for end in looked_at if end not in needed]:
-        raise BrokenRule(
+        seen = (
             f"It looked at {len(looked_at)} leaves of this game, where alpha-beta with the same "
-            f"order of moves needs {len(needed)}: {needless[0]} could not change the answer. {rule}"
+            f"order of moves needs {len(needed)}: {needless[0]} could not change the answer."
         )
+        if game.has_ties():  # to search on after a tie is wasteful, but it is still alpha-beta
+            raise Remark(f"{seen} A search may also cut off when alpha equals beta.")
+        raise BrokenRule(f"{seen} {PRUNE}")
 
 
 def _ends_needed(game: Game, order: dict[str, int]) -> set[str]:
@@ -214,7 +226,7 @@ def _ends_needed(game: Game, order: dict[str, int]) -> set[str]:
             first_seen[name] = min(below, default=order.get(name, inf))
     needed = set()
 
-    def value(name: str) -> int:
+    def value(name: str) -> float:
         needed.add(name)
         return game.values[name]
 

@@ -117,6 +117,14 @@ def for_max(state, neighbours, value, depth, is_max=True):
     return (max if is_max else min)(scores, default=value(state) if is_max else -value(state))
 
 
+@cache
+def values_for_max(state, neighbours, value, depth, is_max):
+    """Plain minimax, where `value` is always for MAX."""
+    children = neighbours(state) if depth else []
+    scores = [values_for_max(c, neighbours, value, depth - 1, not is_max) for c in children]
+    return (max if is_max else min)(scores, default=value(state))
+
+
 def chooses_well(function, neighbours, value, depth, *bounds):
     score, child = function((0, 0), neighbours, value, depth, *bounds)
     if score != for_max((0, 0), neighbours, value, depth):

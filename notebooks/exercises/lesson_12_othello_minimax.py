@@ -1,11 +1,9 @@
 """The exercises of lesson 12: searches for two players, on made-up games and on Othello."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
-from inspect import signature
 from math import inf
-from numbers import Integral
+from numbers import Integral, Real
 from random import Random
 from typing import Any
 
@@ -31,7 +29,8 @@ from .made_up_games import (
     require_pruning,
     shrink_game,
 )
-from .searches import Calls
+from .max_and_min import game_cases, minimax_of, require_pruning_of, shrink_case, watch_case
+from .searches import Calls, brief
 
 SEARCHES = ("minimax", "alphabeta", "solve")
 
@@ -46,6 +45,9 @@ def tree_cases() -> Iterator[Case]:
     yield Game({START: ["a", "b"]}, {START: 0, "a": 3, "b": -5}).case(1)
     yield from generated(_tree_case, range(1, 6), each=80)
     yield from generated(lambda r, size: random_tree(r, size, ties=False).case(size), range(2, 7))
+    for factor in (1 / 8, 1000):  # an evaluation function may give fractions, or large numbers
+        trees = generated(random_tree, range(1, 4), each=10)
+        yield from (game.scaled(factor).case(3) for game in trees)
     games = [("b1", 0), ("b1", 1), ("b1 a1", 3), ("b1 c1 d3", 4), ("b1 a1 a2 a3", 5)]
     starts = [(othello.parse(moves, size=4), depth) for moves, depth in games]
     boards = ["XX--/----/----/---O/X", "XO--/----/----/----/O", "XO--/O---/----/----/X"]
@@ -80,22 +82,9 @@ MINIMAX_VALUES = Exercise(
 )
 
 
-def pruned_leaves_by_hand() -> str:
-    return "E3 G1 G2"
-
-
-def judge_pruned(function: Function, case: Case) -> None:
-    """The leaves may be named in any order, in a string or in a collection."""
-    names = set(re.findall(r"\b[A-Z]\d*\b", str(function()).upper()))
-    if not names or any(len(name) == 1 for name in names):
-        raise Mistake('Give the name of each pruned leaf, as in "C2 C3 D3".')
-    if names != set(pruned_leaves_by_hand().split()):
-        raise Mistake("Those are not the leaves that alpha-beta skips.")
-
-
 PRUNED_LEAVES = Exercise(
     "pruned_leaves_by_hand",
-    pruned_leaves_by_hand,
+    lambda: {"E3", "G1", "G2"},
     [Case(())],
     hints=(
         "After D, what is MIN sure of at B? That is beta while you search E.",
@@ -104,8 +93,128 @@ PRUNED_LEAVES = Exercise(
         "D is 6, so E stops at its first leaf of 6 or more. Then alpha is 6. Work out F, and ask "
         "whether MAX could still choose C.",
     ),
-    judge=judge_pruned,
     by_hand=True,
+)
+
+
+# minimax_decision
+
+
+def minimax_decision(state: Any, neighbours: Function, value: Function, is_max: bool) -> Any:
+    def minimax_value(state: Any, is_max: bool) -> float:
+        values = [minimax_value(child, not is_max) for child in neighbours(state)]
+        if not values:
+            return value(state)
+        return max(values) if is_max else min(values)
+
+    children = neighbours(state)
+    values = [minimax_value(child, not is_max) for child in children]
+    return children[values.index(max(values) if is_max else min(values))]
+
+
+def _require_best(child: Any, case: Case, expected: Any) -> None:
+    start, neighbours, _, is_max = case.arguments
+    if child not in neighbours(start):
+        raise Mistake(f"{brief(child)} is not one of the children of {start}.", expected)
+    worth, best = minimax_of(case.board, child, not is_max), minimax_of(case.board, start, is_max)
+    if worth != best:
+        side = "MAX" if is_max else "MIN"
+        raise Mistake(f"The child {child} is worth {worth}, and {side} can get {best}.", expected)
+
+
+def judge_decision(function: Function, case: Case) -> None:
+    _require_best(function(*case.arguments), case, minimax_decision(*case.arguments))
+
+
+MINIMAX_DECISION = Exercise(
+    "minimax_decision",
+    minimax_decision,
+    lambda: game_cases(with_depth=False),
+    hints=(
+        "`minimax_value` can tell you what each child is worth. Whose turn is it in a child?",
+        "List the children, and list their values with `not is_max`. MAX wants the child with the "
+        "largest value, and MIN the one with the smallest.",
+        "Let `values = [minimax_value(child, neighbours, value, not is_max) for child in "
+        "children]`. For MAX, return `children[values.index(max(values))]`. For MIN, use `min`.",
+    ),
+    tried="games, for MAX and for MIN",
+    judge=judge_decision,
+    off_limits=SEARCHES,
+    shrink=shrink_case,
+    watch=watch_case,
+)
+
+
+# alpha_beta_search
+
+
+def alpha_beta_search(
+    state: Any,
+    neighbours: Function,
+    value: Function,
+    is_max: bool,
+    alpha: float = float("-inf"),
+    beta: float = float("inf"),
+) -> tuple[float, Any]:
+    children = neighbours(state)
+    if not children:
+        return value(state), None
+    best, best_child = float("-inf") if is_max else float("inf"), None
+    for child in children:
+        score, _ = alpha_beta_search(child, neighbours, value, not is_max, alpha, beta)
+        if is_max and score > best:
+            best, best_child, alpha = score, child, max(alpha, score)
+        if not is_max and score < best:
+            best, best_child, beta = score, child, min(beta, score)
+        if alpha >= beta:
+            break
+    return best, best_child
+
+
+def judge_search(function: Function, case: Case) -> None:
+    start, _, _, is_max = case.arguments
+    best = minimax_of(case.board, start, is_max)
+    answer, expected = function(*case.arguments), (best, minimax_decision(*case.arguments))
+    if not (isinstance(answer, tuple | list) and len(answer) == 2 and isinstance(answer[0], Real)):
+        raise Mistake("Return a pair: the value, then the best child.", expected)
+    if answer[0] != best:
+        raise Mistake(f"The value is {answer[0]}, and minimax gives {best}.", expected)
+    _require_best(answer[1], case, expected)
+    require_pruning_of(function, case)
+
+
+def _changes_on_a_tie(state: Any, neighbours: Function, value: Function, is_max: bool) -> Any:
+    best, best_child = -inf if is_max else inf, None
+    for child in neighbours(state):
+        bounds = (best, inf) if is_max else (-inf, best)
+        score, _ = alpha_beta_search(child, neighbours, value, not is_max, *bounds)
+        if score >= best if is_max else score <= best:
+            best, best_child = score, child
+    return (value(state) if best_child is None else best), best_child
+
+
+ALPHA_BETA_SEARCH = Exercise(
+    "alpha_beta_search",
+    alpha_beta_search,
+    lambda: game_cases(with_depth=False),
+    hints=(
+        "Follow the steps that you took with the pencil. When does the best child change?",
+        "Keep `best` and `best_child`. Each call returns a pair, and you need only its first "
+        "half. MAX raises alpha, MIN lowers beta, and both stop when `alpha >= beta`.",
+        "Let `score, _ = alpha_beta_search(child, neighbours, value, not is_max, alpha, beta)`. "
+        "If `is_max and score > best`, set `best`, `best_child` and `alpha = max(alpha, score)`. "
+        "For MIN, use `<`, `beta` and `min`.",
+    ),
+    tried="games, with minimax's answer and alpha-beta's pruning",
+    judge=judge_search,
+    mistakes={
+        "It changes its best child on an equal score. But a child that was cut off gives only a "
+        "bound, so change only for a better score.": _changes_on_a_tie,
+    },
+    off_limits=SEARCHES,
+    shrink=shrink_case,
+    rules=(PRUNE,),
+    watch=watch_case,
 )
 
 
@@ -276,25 +385,31 @@ def cut_off(
     return best, best_child
 
 
-def judge_cut_off(function: Function, case: Case) -> None:
-    start, neighbours, value, depth = case.arguments
-    # The lesson's `watch` gives no bounds, so the function's own defaults must be right.
-    defaults = [p for p in signature(function).parameters.values() if p.default is not p.empty]
-    for bounds in [(-inf, inf), ()] if len(defaults) >= 2 else [(-inf, inf)]:
-        answer = function(start, _counted(start, neighbours), value, depth, *bounds)
-        try:
-            require_choice(answer, case)
-        except Mistake as mistake:
-            if bounds:
-                raise
+def _require_right_defaults(function: Function, case: Case) -> None:
+    """The lesson's `watch` gives no bounds. A function need not have defaults for them."""
+    try:
+        require_choice(function(*case.arguments), case)
+    except Mistake as mistake:
+        if "required positional argument" not in str(mistake.__context__):
             seen = f"With its own defaults for alpha and beta, it goes wrong. {mistake}"
             raise Mistake(seen, mistake.expected) from None
+
+
+def judge_cut_off(function: Function, case: Case) -> None:
+    start, neighbours, value, depth = case.arguments
+    require_choice(function(start, _counted(start, neighbours), value, depth, -inf, inf), case)
+    _require_right_defaults(function, case)
     if isinstance(case.board, Game) and depth >= len(case.board.layers()) - 1:
         require_pruning(lambda *game: function(*game, depth + 2, -inf, inf), case.board)
 
 
 def _takes_a_tie(
-    start: Any, neighbours: Function, value: Function, depth: int, alpha: float, beta: float
+    start: Any,
+    neighbours: Function,
+    value: Function,
+    depth: int,
+    alpha: float = -inf,
+    beta: float = inf,
 ) -> Any:
     options = neighbours(start) if depth > 0 else []
     best, best_child = (-inf if options else value(start)), None
@@ -459,4 +574,13 @@ WITH_TABLE = Exercise(
     watch=watch_table,
 )
 
-EXERCISES = [MINIMAX_VALUES, MINIMAX_CHOICE, PRUNED_LEAVES, NEGAMAX, CUT_OFF, WITH_TABLE]
+EXERCISES = [
+    MINIMAX_VALUES,
+    MINIMAX_DECISION,
+    PRUNED_LEAVES,
+    ALPHA_BETA_SEARCH,
+    MINIMAX_CHOICE,
+    NEGAMAX,
+    CUT_OFF,
+    WITH_TABLE,
+]

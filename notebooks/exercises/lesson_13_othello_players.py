@@ -148,7 +148,6 @@ EVALUATE = Exercise(
     judge=judge_evaluation,
     off_limits=("guess", "solve"),
     rules=(FOR_THE_MOVER,),
-    quicker="It is called for every move of every game, so leave the looking ahead to the check.",
 )
 
 CHOICES_AT_TWO_DEPTHS = Exercise(
@@ -156,8 +155,8 @@ CHOICES_AT_TWO_DEPTHS = Exercise(
     lambda: ["B", "C"],
     [Case(())],
     hints=(
-        "With one ply, the search sees only the numbers beside B, C and D.",
-        "With two plies, it ignores those numbers, and uses the bottom row. MIN chooses there.",
+        "With one ply, the search sees only the first tree.",
+        "With two plies, it uses only the leaves of the second tree. MIN chooses among them.",
         "With two plies, B is worth the smaller of 6 and -9. Do the same for C and D.",
     ),
     by_hand=True,

@@ -6,7 +6,7 @@ from math import isclose
 from random import Random
 from typing import Any
 
-from puzzlekit import spider
+from puzzlekit import graphs, search, spider
 from puzzlekit.course import (
     Case,
     Exercise,
@@ -28,7 +28,8 @@ EXPECTIMAX_BY_HAND = Exercise(
     hints=(
         "Begin with the nodes whose children are all leaves: B and D.",
         "At a chance node, multiply each child's value by its probability, and add the results.",
-        "B is 1/2 * 2 + 1/2 * 8. C is 3/4 * 4 + 1/4 * D. A is the larger of B and C.",
+        "B is 1/2 * 2 + 1/2 * 8. C is 3/4 * 4 + 1/4 * D, where D is the smaller of its leaves. "
+        "A is the larger of B and C.",
     ),
     by_hand=True,
 )
@@ -39,6 +40,86 @@ def _require_close(answer: Any, expected: float) -> None:
     require_kind(answer, expected)
     if not isclose(answer, expected, abs_tol=1e-9):
         raise Mistake("That is not the right number.", expected)
+
+
+# expectiminimax
+
+ODDS = [[1.0], [0.5, 0.5], [0.25, 0.75], [0.9, 0.1], [0.5, 0.125, 0.375], [1 / 3] * 3]
+
+
+def expectiminimax(state: Any, neighbours: Function, value: Function) -> float:
+    children = neighbours(state)
+    if not children:
+        return value(state)
+    values = [expectiminimax(child, neighbours, value) for child in children]
+    if state.is_chance:
+        return sum([state.probability(child) * worth for child, worth in zip(children, values)])
+    return max(values) if state.is_max else min(values)
+
+
+def _random_branch(random: Random, height: int) -> Any:
+    if height == 0 or random.random() < 0.1:
+        return random.randint(-9, 9)
+    odds = random.choice(ODDS)
+    branches = [_random_branch(random, height - 1) for _ in odds]
+    return graphs.chance(*zip(odds, branches)) if random.random() < 0.4 else branches
+
+
+def _trees() -> Iterator[Any]:
+    """Random trees, a die, a huge prize, and trees in which pruning below chance goes wrong."""
+
+    def tree(random: Random, height: int) -> Any:
+        return graphs.game_tree(_random_branch(random, height), random.choice(["MAX", "MIN"]))
+
+    yield from generated(tree, range(3), each=30)
+    for sign, first in (1, "MAX"), (-1, "MIN"):
+        gamble = graphs.chance((0.5, [4 * sign, 0]), (0.5, 10 * sign))
+        yield graphs.game_tree([5 * sign, gamble], first)
+        yield graphs.game_tree([[1_000_000 * sign, 2_000_000 * sign]], first)
+        yield graphs.game_tree([[1_000_000 * sign], [2_000_000 * sign]], first)
+    yield graphs.game_tree(graphs.chance(*[(1 / 6, face) for face in range(1, 7)]))
+    yield from generated(tree, range(3, 6), each=40)
+
+
+def _tree_case(tree: Any) -> Case:
+    first = "chance" if tree.is_chance else "MAX" if tree.is_max else "MIN"
+    about = f"this tree, in which {first} moves first" if tree.children else "a single leaf"
+    return Case((tree, search.children, lambda leaf: leaf.utility), board=tree, about=about)
+
+
+def _plain_average(state: Any, neighbours: Function, value: Function) -> float:
+    values = [_plain_average(child, neighbours, value) for child in neighbours(state)]
+    if state.is_chance:
+        return sum(values) / len(values)
+    return (max if state.is_max else min)(values) if values else value(state)
+
+
+def watch_tree(function: Function, case: Case) -> Any:
+    from puzzlekit import watch
+
+    tree, neighbours, value = case.arguments
+    return watch(function, tree, neighbours, value=value)
+
+
+EXPECTIMINIMAX = Exercise(
+    "expectiminimax",
+    expectiminimax,
+    lambda: map(_tree_case, _trees()),
+    hints=(
+        "Start from `expectimax_value`. Which two things does it take for granted?",
+        "Ask `state.is_chance` first. If it is false, `state.is_max` says whose turn it is. Do "
+        "not prune: a later child can still change an average.",
+        "At a chance node, add up `state.probability(child)` times the child's value. Otherwise "
+        "return `max(values)` if `state.is_max`, and `min(values)` if not.",
+    ),
+    tried="trees",
+    judge=lambda function, case: _require_close(
+        function(*case.arguments), expectiminimax(*case.arguments)
+    ),
+    mistakes={"It treats all children of a chance node as equally likely.": _plain_average},
+    off_limits=("expectimax",),
+    watch=watch_tree,
+)
 
 
 # expectimax
@@ -58,9 +139,21 @@ def _random_node(random: Random, height: int) -> Any:
     if height == 0 or random.random() < 0.15:
         return random.choice([random.randint(-9, 9), random.randint(-200, 200) / 2])
     kind = random.choice(["max", "min", "chance"])
-    odds = random.choice([[1.0], [0.5, 0.5], [0.25, 0.75], [0.9, 0.1], [0.5, 0.125, 0.375]])
+    odds = random.choice(ODDS)
     children = [_random_node(random, height - 1) for _ in odds]
     return kind, list(zip(odds, children)) if kind == "chance" else children
+
+
+def _as_tuples(tree: Any) -> Any:
+    children = [_as_tuples(child) for child in tree.children]
+    if tree.is_chance:
+        return "chance", list(zip(tree.probabilities, children))
+    return ("max" if tree.is_max else "min", children) if children else tree.utility
+
+
+def tuple_cases() -> Iterator[Case]:
+    yield from generated(lambda r, size: Case((_random_node(r, size),)), range(5), each=80)
+    yield from (Case((_as_tuples(tree),)) for tree in _trees())
 
 
 def _subtrees(case: Case) -> Iterator[Case]:
@@ -81,7 +174,7 @@ def _ignores_probabilities(node: Any) -> float:
 EXPECTIMAX = Exercise(
     "expectimax",
     expectimax,
-    lambda: generated(lambda random, size: Case((_random_node(random, size),)), range(5), each=80),
+    tuple_cases,
     hints=(
         "There are four kinds of node. Begin with the number, which is its own value.",
         "Unpack any other node as `kind, children = node`, and call `expectimax` on each child. "
@@ -126,6 +219,7 @@ def card_cases() -> Iterator[Case]:
 
     yield Case(([5, 5], {4: 2, 9: 6}))
     yield from generated(make, each=30)
+    yield Case(([5, 10], {4: 0, 9: 3, 12: 1}))  # late in a game, a rank has no unseen card
 
 
 CHANCE_TO_MOVE = Exercise(
@@ -262,4 +356,4 @@ VISIBLE_STATE = Exercise(
     judge=judge_pair,
 )
 
-EXERCISES = [EXPECTIMAX_BY_HAND, EXPECTIMAX, CHANCE_TO_MOVE, VISIBLE_STATE]
+EXERCISES = [EXPECTIMAX_BY_HAND, EXPECTIMINIMAX, CHANCE_TO_MOVE, VISIBLE_STATE, EXPECTIMAX]

@@ -154,6 +154,69 @@ def prunes_nothing(function):
     return sum(len(end) == 4 for end in ends) == 3**4
 
 
+def decision_by_signs(state, neighbours, value, is_max):
+    def score(state, sign):
+        return max((-score(c, -sign) for c in neighbours(state)), default=sign * value(state))
+
+    return min(reversed(neighbours(state)), key=lambda child: score(child, -1 if is_max else 1))
+
+
+def decision_by_playing_on(state, neighbours, value, is_max):
+    ends = {}
+    for child in neighbours(state):
+        end, turn = child, not is_max
+        while neighbours(end):
+            end, turn = decision_by_playing_on(end, neighbours, value, turn), not turn
+        ends[child] = value(end)
+    return max(ends, key=ends.get) if is_max else min(ends, key=ends.get)
+
+
+def search_within_bounds(state, neighbours, value, is_max, alpha=-inf, beta=inf):
+    choice = None
+    if not neighbours(state):
+        return [value(state), None]
+    for child in reversed(neighbours(state)):
+        if alpha < beta:
+            score = search_within_bounds(child, neighbours, value, not is_max, alpha, beta)[0]
+            if is_max and score > alpha:
+                alpha, choice = score, child
+            elif not is_max and score < beta:
+                beta, choice = score, child
+    return [alpha if is_max else beta, choice]
+
+
+def search_by_signs(state, neighbours, value, is_max, alpha=-inf, beta=inf):
+    if not is_max:
+        score, child = search_by_signs(state, neighbours, lambda s: -value(s), True, -beta, -alpha)
+        return -score, child
+    best = -inf if neighbours(state) else value(state), None
+    for child in neighbours(state):
+        score, _ = search_by_signs(child, neighbours, value, False, max(alpha, best[0]), beta)
+        if score > best[0]:
+            best = score, child
+        if score >= beta:
+            break
+    return best
+
+
+def unfinished_games(random):
+    for neighbours, value, _ in games(random):
+        if neighbours((0, 0)):
+            yield from ((neighbours, value, is_max) for is_max in (True, False))
+
+
+def is_best(child, neighbours, value, is_max):
+    best = values_for_max((0, 0), neighbours, value, 99, is_max)
+    is_a_child = child in neighbours((0, 0))
+    return is_a_child and values_for_max(child, neighbours, value, 98, not is_max) == best
+
+
+def searches_well(function, neighbours, value, is_max):
+    score, child = function((0, 0), neighbours, value, is_max)
+    best = values_for_max((0, 0), neighbours, value, 99, is_max)
+    return score == best and is_best(child, neighbours, value, is_max)
+
+
 def choice_by_signs(tree, is_max):
     def score(branch, sign):
         if isinstance(branch, list):
@@ -200,12 +263,24 @@ def pencil_pruned():
     tree, seen = graphs.game_tree([[[6, 2], [3, 7, 4]], [[1, 5], [8, 9]]]), []
     search.alphabeta(tree, search.children, lambda leaf: seen.append(leaf) or leaf.value())
     leaves = list(search.layers(tree))[-1]
-    return " ".join(leaf.name for leaf in leaves if leaf not in seen)
+    return {leaf.name for leaf in leaves if leaf not in seen}
 
 
 PROOFS = [
     by_hand("minimax_values_by_hand", pencil_values),
     by_hand("pruned_leaves_by_hand", pencil_pruned),
+    Proof(
+        "minimax_decision",
+        [decision_by_signs, decision_by_playing_on],
+        unfinished_games,
+        lambda function, *game: is_best(function((0, 0), *game), *game),
+    ),
+    Proof(
+        "alpha_beta_search",
+        [search_within_bounds, search_by_signs],
+        unfinished_games,
+        searches_well,
+    ),
     Proof(
         "minimax_choice",
         [choice_by_signs, choice_by_recursion],
@@ -217,7 +292,9 @@ PROOFS = [
         "cut_off",
         [cut_off_within_bounds, cut_off_in_a_good_order],
         lambda random: games(random, 1500),
-        lambda function, *game: chooses_well(function, *game, -inf, inf),
+        lambda function, *game: (
+            chooses_well(function, *game, -inf, inf) and chooses_well(function, *game)
+        ),
         breaks_rule=prunes_nothing,
     ),
     Proof(
@@ -234,6 +311,17 @@ STORE = "(best if best > alpha else low, best if best < beta else high)"
 @pytest.mark.parametrize(
     ("name", "change", "seen", "named"),
     [
+        (
+            "minimax_decision",
+            ("not is_max) for child in children", "is_max) for child in children"),
+            "can get",
+            "",
+        ),
+        ("minimax_decision", ("return children[", "return values["), "not one of the children", ""),
+        ("alpha_beta_search", ("return best, best_child", "return best"), "", ""),
+        ("alpha_beta_search", ("break", "pass"), "answers are right", ""),
+        ("alpha_beta_search", ("not is_max, alpha, beta", "not is_max"), "answers are right", ""),
+        ("negamax", ('float("-inf")', "-1000"), "minimax gives", ""),
         ("negamax", ("-negamax", "negamax"), "minimax gives", "negate a child's score"),
         ("negamax", ("depth - 1", "depth"), "minimax gives", "to the end of the game"),
         ("negamax", ("if not options", "if depth == 0"), "", "ends the game"),
@@ -259,8 +347,8 @@ def test_searching_on_after_a_tie_passes_with_a_note():
 
 def test_pruned_leaves_may_be_named_in_any_order():
     assert_passes(lambda: ["g2", "E3", "G1"], "pruned_leaves_by_hand")
-    assert_fails(lambda: "E3 G", "pruned_leaves_by_hand", "each pruned leaf")
-    assert_fails(lambda: "G1 G2", "pruned_leaves_by_hand", "not the leaves")
+    assert_fails(lambda: "E3 G", "pruned_leaves_by_hand", "does not belong")
+    assert_fails(lambda: "G1 G2", "pruned_leaves_by_hand", "There is more")
 
 
 def test_playing_a_pruned_child_fails_on_a_tiny_game():
@@ -299,3 +387,23 @@ def test_a_position_with_moves_is_not_called_a_leaf():
 def test_a_game_that_is_over_at_its_start_says_so():
     answer = solution_with("negamax", ("if not options", "if depth == 0"))
     assert "has no moves" in assert_fails(answer, "negamax", named="ends the game").message
+
+
+def test_a_child_that_was_cut_off_is_not_chosen_on_a_tie():
+    ties = ("score > best", "score >= best"), ("score < best", "score <= best")
+    answer = solution_with("alpha_beta_search", *ties)
+    assert_fails(answer, "alpha_beta_search", "can get", "equal score")
+
+
+def test_a_wrong_default_bound_fails():
+    def with_a_wrong_default(start, neighbours, value, depth, alpha=inf, beta=inf):
+        return cut_off_within_bounds(start, neighbours, value, depth, alpha, beta)
+
+    assert_fails(with_a_wrong_default, "cut_off", "its own defaults")
+
+
+def test_the_bounds_need_no_defaults():
+    def without_defaults(start, neighbours, value, depth, alpha, beta):
+        return cut_off_within_bounds(start, neighbours, value, depth, alpha, beta)
+
+    assert_passes(without_defaults, "cut_off")

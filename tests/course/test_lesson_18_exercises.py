@@ -1,11 +1,12 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
+from math import inf
 
 import numpy as np
 import pytest
 
-from puzzlekit import spider
+from puzzlekit import graphs, search, spider
 from tests.course.answers import Proof, assert_fails, assert_passes, by_hand, solution_with
 
 
@@ -44,8 +45,42 @@ def tree_with_value(random, height):
     return ("chance", pairs), sum(w * v for w, v in zip(weights, values)) / sum(weights)
 
 
+def tree_by_a_loop(state, neighbours, value):
+    scores = {child: tree_by_a_loop(child, neighbours, value) for child in neighbours(state)}
+    if state.is_chance:
+        total = 0
+        for child, score in scores.items():
+            total += score * state.probability(child)
+        return total
+    return (max if state.is_max else min)(scores.values()) if scores else value(state)
+
+
+def tree_by_sorting(state, neighbours, value):
+    scores = [tree_by_sorting(child, neighbours, value) for child in neighbours(state)]
+    if len(scores) == 0:
+        return value(state)
+    if not state.is_chance:
+        return sorted(scores, reverse=state.is_max)[0]
+    return sum(p * score for p, score in zip(state.probabilities, scores))
+
+
+def game_trees(random):
+    """Each with its value for MAX, by the package's search."""
+
+    def branch(height):
+        if not height or random.random() < 0.2:
+            return random.randint(-30, 30)
+        weights = [random.randint(1, 5) for _ in range(random.randint(1, 3))]
+        pairs = [(weight / sum(weights), branch(height - 1)) for weight in weights]
+        return graphs.chance(*pairs) if random.random() < 0.4 else [tree for _, tree in pairs]
+
+    for _ in range(200):
+        tree = graphs.game_tree(branch(4))
+        yield tree, search.children, lambda leaf: leaf.utility, search.expectimax(tree)[0]
+
+
 def pencil_values():
-    b, d = ("chance", [(1 / 2, 2), (1 / 2, 8)]), ("max", [0, 12])
+    b, d = ("chance", [(1 / 2, 2), (1 / 2, 8)]), ("min", [20, 12])
     c = "chance", [(3 / 4, 4), (1 / 4, d)]
     return [value_by_a_dict(node) for node in [("max", [b, c]), b, c, d]]
 
@@ -111,6 +146,7 @@ def tells_apart(function, groups):
 
 PROOFS = [
     by_hand("expectimax_by_hand", pencil_values),
+    Proof("expectiminimax", [tree_by_a_loop, tree_by_sorting], game_trees, is_close),
     Proof(
         "expectimax",
         [value_by_a_dict, value_by_sorting],
@@ -134,6 +170,13 @@ WEIGHTED = "sum(probability * expectimax(child) for probability, child in childr
             "",
             "equally likely",
         ),
+        (
+            "expectiminimax",
+            ("return sum([", "return sum(values) / len(values) #"),
+            "",
+            "equally likely",
+        ),
+        ("expectiminimax", ("min(values)", "max(values)"), "", ""),
         ("chance_to_move", ("set(exposed)", "exposed"), "", "once for each place"),
         ("chance_to_move", ("sum(unseen.values())", "len(unseen)"), "", "number of ranks"),
         ("visible_state", ("len(column.down)", "column.down"), "look the same", ""),
@@ -173,3 +216,34 @@ def test_a_state_may_hold_an_array():
         return np.array([len(c.down) for c in game.columns]), seen_as_text(game)
 
     assert_passes(with_an_array, "visible_state")
+
+
+def pruned(node, parts, alpha=-inf, beta=inf):
+    """Alpha-beta that hands its bounds through chance nodes, where they do not hold."""
+    kind, children = parts(node)
+    if kind == "leaf":
+        return children
+    if kind == "chance":
+        return sum(p * pruned(child, parts, alpha, beta) for p, child in children)
+    scores = []
+    for child in children:
+        scores.append(pruned(child, parts, alpha, beta))
+        alpha, beta = (max(alpha, *scores), beta) if kind == "max" else (alpha, min(beta, *scores))
+        if alpha >= beta:
+            break
+    return max(scores) if kind == "max" else min(scores)
+
+
+def test_pruning_through_a_chance_node_fails():
+    def of_tuples(node):
+        return node if isinstance(node, tuple) else ("leaf", node)
+
+    def of_states(state):
+        if state.is_chance:
+            return "chance", zip(state.probabilities, state.children)
+        kind = "max" if state.is_max else "min"
+        return (kind, state.children) if state.children else ("leaf", state.utility)
+
+    assert_fails(lambda node: pruned(node, of_tuples), "expectimax")
+    verdict = assert_fails(lambda state, near, value: pruned(state, of_states), "expectiminimax")
+    verdict.watch().close()

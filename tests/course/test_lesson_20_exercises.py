@@ -1,6 +1,7 @@
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from math import inf
+from operator import itemgetter
 from random import Random
 
 import pytest
@@ -81,14 +82,19 @@ def straight_lines(rows, cols, length):
     return [ray for ray in rays if cells.issuperset(ray)]
 
 
+@cache
+def lead_in(line):
+    return line.count("X") - line.count("O") if {"X", "O"} - set(line) else 0
+
+
 def open_lines(lines):
-    return sum(line.count("X") - line.count("O") for line in lines if {"X", "O"} - set(line))
+    return sum(map(lead_in, lines))
 
 
 def pencil_values():
     def after(reply):
         marks = {(1, 1): "X", reply: "O"}
-        return open_lines([[marks.get(cell) for cell in ray] for ray in straight_lines(3, 3, 3)])
+        return open_lines(tuple(map(marks.get, ray)) for ray in straight_lines(3, 3, 3))
 
     replies = set(product(range(3), repeat=2)) - {(1, 1)}
     return [after((0, 0)), after((0, 1)), min(map(after, replies))]
@@ -105,11 +111,14 @@ def rate_by_powers(lines):
     return sum([lead**5 for lead in leads])
 
 
-@cache
+READERS = [itemgetter(*[6 * col + 5 - row for row, col in ray]) for ray in straight_lines(6, 7, 4)]
+
+
+@lru_cache(maxsize=7)
 def lines_after(columns):
     """A board is a tuple of columns, each a string from the bottom up."""
-    grid = [column.ljust(6, ".") for column in columns]
-    return tuple("".join([grid[c][5 - r] for r, c in ray]) for ray in straight_lines(6, 7, 4))
+    cells = "".join([column.ljust(6, ".") for column in columns])
+    return ["".join(read(cells)) for read in READERS]
 
 
 def beats_open_lines(function):
@@ -133,7 +142,6 @@ def beats_open_lines(function):
             ratings = [sign * rate(list(lines_after(child))) for child in children]
             columns = children[ratings.index(max(ratings))]
         points += result
-    lines_after.cache_clear()
     return points >= 65
 
 

@@ -4,10 +4,11 @@ import linecache
 import os
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 _PACKAGE = Path(__file__).parent
 _OURS = (
@@ -37,6 +38,29 @@ def counted(count: int, noun: str) -> str:
 
 def shortened(text: str, most: int = 200) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def written(value: Any) -> str:
+    """A number or some other plain value, as short as it can be read."""
+    if isinstance(value, float):
+        digits = 10 if abs(value) >= 1_000 else 6
+        return f"{value + 0:,.{digits}g}".replace("inf", "∞")  # adding 0 turns -0 into 0
+    if type(value) is int:
+        return f"{value:,}" if abs(value) < 10**18 else f"{value.bit_length():,} bits"
+    return shortened(repr(value) if isinstance(value, str) else str(value), 24)
+
+
+def aligned(rows: list[list[str]], justify: Callable[[str, int], str] = str.ljust) -> list[str]:
+    """A table as lines of text. A Chinese, Japanese or Korean letter takes up two spaces."""
+
+    def wide_letters(cell: str) -> int:
+        return sum(east_asian_width(letter) in "WF" for letter in cell)
+
+    widths = [max(len(cell) + wide_letters(cell) for cell in column) for column in zip(*rows)]
+    return [
+        "  ".join(justify(cell, width - wide_letters(cell)) for cell, width in zip(row, widths))
+        for row in rows
+    ]
 
 
 def kind_of(answer: object) -> str:

@@ -1,14 +1,6 @@
 """Node-and-edge diagrams, for whatever draws a graph: its own view, `watch` and `plots.graph`."""
 
-from puzzlekit.diagrams.drawing import (
-    Diagram,
-    Drawing,
-    Edge,
-    HasDiagram,
-    Look,
-    ShowsTrail,
-    text_width,
-)
+from puzzlekit.diagrams.drawing import Diagram, Drawing, Edge, HasDiagram, Look, ShowsTrail
 from puzzlekit.diagrams.layout import MAX_TIDY_NODES, tidy_places, tree_places
 
 __all__ = [
@@ -19,7 +11,6 @@ __all__ = [
     "HasDiagram",
     "Look",
     "ShowsTrail",
-    "text_width",
     "tidy_places",
     "tree_places",
 ]

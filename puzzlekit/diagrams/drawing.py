@@ -10,7 +10,7 @@ import numpy as np
 from puzzlekit.diagrams.layout import MAX_TIDY_NODES
 from puzzlekit.draw import Box, Disc, Line, Point, Shape, Text, text_width
 from puzzlekit.draw.palette import BLUE, GREY, INK, WHITE, mix
-from puzzlekit.draw.shapes import arrow
+from puzzlekit.draw.shapes import arrow, on_patch
 from puzzlekit.wording import shortened
 
 NOTE_COLOUR = mix(BLUE, INK, 0.25)
@@ -119,7 +119,7 @@ class Drawing:
         for edge in sorted(styles, key=lambda edge: styles[edge][1]):
             shapes += self._edge(edge, *styles[edge])
         for edge, middle in self._weights.items():
-            shapes += _on_white(Text(*_xy(middle), edge.label, self.size))
+            shapes += on_patch(Text(*_xy(middle), edge.label, self.size))
         for node in self._points:
             shapes += self._node(node, looks.get(node, Look()))
         for node in self._labels:
@@ -132,9 +132,8 @@ class Drawing:
             return [Disc(*_xy(tail), self.radius * 0.7, None, colour, thickness)]
         if not edge.one_way:
             return [Line([_xy(tail), _xy(head)], colour, thickness)]
-        tip = head - _unit(head - tail) * (
-            self.radius + (7 if edge.head in self.diagram.goals else 3)
-        )
+        gap = self.radius + (7 if edge.head in self.diagram.goals else 3)
+        tip = head - _unit(head - tail) * gap
         _, point = arrow([_xy(tail), _xy(tip)], colour, max(min(3.6, self.radius / 2), thickness))
         return [Line([_xy(tail), _xy(tip - _unit(head - tail) * 6)], colour, thickness), point]
 
@@ -159,9 +158,9 @@ class Drawing:
         (x, y), shapes = _xy(self._labels[node]), list[Shape]()
         shift = 0.55 * self.size if node in self._two_lines else 0
         if not self._inside:
-            shapes += _on_white(Text(x, y - shift, self._names[node], self.size, bold=True))
+            shapes += on_patch(Text(x, y - shift, self._names[node], self.size, bold=True))
         if note:
-            shapes += _on_white(Text(x, y + shift, note, self.size, NOTE_COLOUR))
+            shapes += on_patch(Text(x, y + shift, note, self.size, NOTE_COLOUR))
         return shapes
 
     def _ends(self, edge: Edge) -> tuple[complex, complex]:
@@ -206,9 +205,8 @@ class Drawing:
                 extents[node] = complex(max(widths) + 4, 1.1 * size * len(widths) + 1)
         self._two_lines = set() if self._inside else set(notes)
         widest = max((extent.real for extent in extents.values()), default=0)
-        self._scale(
-            size, size * (1.1 if self._inside else 0.6), min(widest * 0.55, self.width / 10)
-        )
+        radius = size * (1.1 if self._inside else 0.6)
+        self._scale(size, radius, min(widest * 0.55, self.width / 10))
         labels = [(self._spots_by(node, extent), extent) for node, extent in extents.items()]
         for edge in self._weighted:
             extent = complex(text_width(edge.label, size) + 4, size + 1)
@@ -291,17 +289,11 @@ class Drawing:
         for spots, extent in labels:
             edges = _overlap(spots[:, None, None] - dots, np.array(extent)).any(axis=2).sum(axis=1)
             on_page = _overlap(spots - page / 2, np.array(page - extent))
-            if len(penalties) >= first_weight:  # which may well lie on one edge, its own
+            if len(penalties) >= first_weight:  # a weight may lie on its own edge at no extra cost
                 edges = np.maximum(edges, 1)
             # Of equal spots, the first is the most natural.
             penalties.append(edges + _COLLISION * ~on_page + 0.02 * np.arange(len(spots)))
         return penalties
-
-
-def _on_white(text: Text) -> list[Shape]:
-    """So that an edge which passes under the words does not strike them through."""
-    wide, high = text_width(text.text, text.size, text.bold) + 2, text.size
-    return [Box(text.x - wide / 2, text.y - high / 2, wide, high, WHITE, radius=4), text]
 
 
 def _overlap(apart: np.ndarray, extents: np.ndarray) -> np.ndarray:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from puzzlekit.draw import Box, Disc, Line, Point, Polygon, Shape, Text, text_width
-from puzzlekit.draw.palette import GREY, INK, WHITE
+from puzzlekit.draw import Box, Disc, Line, Point, Polygon, Shape, Text
+from puzzlekit.draw.palette import GREY
+from puzzlekit.draw.shapes import on_patch
 
 
 def player_mark(
@@ -28,6 +29,4 @@ def level_labels(x: float, players: Mapping[float, set[str]]) -> list[Shape]:
 
 def probability_label(above: Point, below: Point, probability: float) -> list[Shape]:
     x, y = (0.42 * high + 0.58 * low for high, low in zip(above, below))
-    text = f"{probability:.3g}"
-    width = text_width(text, 13) + 4
-    return [Box(x - width / 2, y - 7, width, 14, WHITE, radius=3), Text(x, y, text, 13, INK)]
+    return on_patch(Text(x, y, f"{probability:.3g}", 13))

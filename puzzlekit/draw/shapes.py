@@ -5,7 +5,8 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from puzzlekit.draw.palette import INK, PAPER
+from puzzlekit.draw.fonts import text_width
+from puzzlekit.draw.palette import INK, PAPER, WHITE
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -132,6 +133,13 @@ def arrow(points: Sequence[Point], colour: str = INK, thickness: float = 6) -> l
     neck_x, neck_y = x - 2.6 * dx, y - 2.6 * dy
     head = [(x, y), (neck_x - 1.6 * dy, neck_y + 1.6 * dx), (neck_x + 1.6 * dy, neck_y - 1.6 * dx)]
     return [Line([*points[:-1], (neck_x, neck_y)], colour, thickness), Polygon(head, colour)]
+
+
+def on_patch(text: Text, fill: str = WHITE) -> list[Shape]:
+    """Text on a patch of colour, so that a line which passes under it does not strike it out."""
+    wide, high = text_width(text.text, text.size, text.bold), text.size + 1
+    left = text.x - wide * {"left": 0, "center": 0.5, "right": 1}[text.align]
+    return [Box(left - 1.5, text.y - high / 2, wide + 3, high, fill, radius=3), text]
 
 
 def slab(

@@ -22,7 +22,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from puzzlekit.state import IllegalMove, ParseError, State
-from puzzlekit.wording import shortened
+from puzzlekit.wording import shortened, written
 
 MAX_NODES = 2_000
 MAX_TREE_DEPTH = 50
@@ -167,7 +167,7 @@ class TreeNode(State):
         return utility if self.is_max else -utility
 
     def __repr__(self) -> str:
-        return self.name if self.children else f"{self.name} = {self.utility:g}"
+        return self.name if self.children else f"{self.name} = {written(self.utility)}"
 
 
 @dataclass(frozen=True)

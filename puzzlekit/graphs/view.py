@@ -7,23 +7,15 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from puzzlekit.diagrams import (
-    Diagram,
-    Drawing,
-    Edge,
-    Look,
-    text_width,
-    tidy_places,
-    tree_places,
-)
+from puzzlekit.diagrams import Diagram, Drawing, Edge, Look, tidy_places, tree_places
 from puzzlekit.diagrams.trees import level_labels, player_mark, probability_label
-from puzzlekit.draw import Disc, Line, Point, Scene, Shape, Text
+from puzzlekit.draw import Disc, Line, Point, Scene, Shape, Text, text_width
 from puzzlekit.draw.palette import GREEN, GREY, INK, ORANGE, SKY, WHITE, mix
 from puzzlekit.graphs.rules import Graph, Place, TreeNode, cost
 from puzzlekit.search import Budget, Result, run, uniform_cost
 from puzzlekit.table import Hint, Pointer, TextView
 from puzzlekit.table.view import Rows
-from puzzlekit.wording import shortened
+from puzzlekit.wording import shortened, written
 
 MAX_BUTTONS = 24
 MAX_READ_OUT = 100  # edges or nodes
@@ -65,10 +57,10 @@ class GraphView(TrailView):
         return Scene(width, 60, [Text(width / 2, 30, state.name, 30)])
 
     def describe(self, before: Place, move: Any, after: Place) -> str:
-        return f"From {before} to {after} costs {cost(before, after):,g}."
+        return f"From {before} to {after} costs {written(cost(before, after))}."
 
     def status(self, state: Place) -> str:
-        return f"At {state}, cost so far {_total(self._walk(state)):,g}"
+        return f"At {state}, cost so far {written(_total(self._walk(state)))}"
 
     def read_out(self, state: Place) -> str:
         diagram, graph = self.diagram(state), state.graph
@@ -79,15 +71,16 @@ class GraphView(TrailView):
         goals = f"the goal is {' or '.join(sorted(graph.goals))}" if graph.goals else "no goal"
         text = f"A graph, at {state}; {goals}. Edges: {_listed(edges)}."
         if graph.estimates is not None:
-            text += f" h: {_listed([f'{n} {graph.estimates[n]:g}' for n in graph.edges])}."
+            text += f" h: {_listed([f'{n} {written(graph.estimates[n])}' for n in graph.edges])}."
         return text
 
     def ending(self, state: Place) -> str:
         walk = self._walk(state)
         paid, least = _total(walk), _total(uniform_cost(walk[0], cost=cost) or walk)
+        reached = f"You reached {state} at a cost of {written(paid)}"
         if paid <= least * (1 + 1e-9):
-            return f"You reached {state} at a cost of {paid:,g}, and no way is cheaper."
-        return f"You reached {state} at a cost of {paid:,g}. The cheapest way costs {least:,g}."
+            return f"{reached}, and no way is cheaper."
+        return f"{reached}. The cheapest way costs {written(least)}."
 
     def pointer(self, state: Place, pointer: Pointer) -> Sequence[str]:
         if pointer.kind != "up" or pointer.dragged:
@@ -102,7 +95,7 @@ class GraphView(TrailView):
         result = run(uniform_cost, state, budget=budget, cost=cost)
         if result.path is None:
             return result
-        reason = f"From {state} no way is cheaper: it costs {_total(result.path):,g}."
+        reason = f"From {state} no way is cheaper: it costs {written(_total(result.path))}."
         return replace(result, reason=reason)
 
     def point_out(self, state: Place, move: str) -> Hint:
@@ -127,7 +120,7 @@ def _notes(diagram: Diagram) -> dict[Place, str]:
     estimates = diagram.start.graph.estimates
     if estimates is None:
         return {}
-    return {node: f"h={estimates[node.name]:g}".replace("inf", "∞") for node in diagram.names}
+    return {node: f"h={written(estimates[node.name])}" for node in diagram.names}
 
 
 @lru_cache(maxsize=8)
@@ -150,7 +143,7 @@ def _diagram(graph: Graph, names: tuple[str, ...], is_map: bool) -> Diagram:
         for head, price in costs.items():
             one_way = graph.edges[head].get(tail) != price
             if one_way or (head, tail) not in edges:
-                label = f"{price:g}" if weighted else ""
+                label = written(price) if weighted else ""
                 edges[tail, head] = Edge(nodes[tail], nodes[head], label, one_way)
     places = graph.places if is_map and graph.places else _places(names, list(edges), graph.goals)
     return Diagram(
@@ -225,7 +218,7 @@ class TreeView(TrailView):
         return f"A game tree. {_listed([_branches_in_words(node) for node in nodes])}."
 
     def ending(self, state: TreeNode) -> str:
-        return f"MAX gets {state.utility:g}."
+        return f"MAX gets {written(state.utility)}."
 
 
 def _player(node: TreeNode) -> str:
@@ -240,7 +233,7 @@ def _branches_in_words(node: TreeNode) -> str:
 
 
 def _tree_node(node: TreeNode, at: Point, radius: float, fill: str) -> list[Shape]:
-    text = shortened(node.name, 16) if node.children else f"{node.utility:g}"
+    text = shortened(node.name, 16) if node.children else written(node.utility)
     size = min(radius * 1.1, 1.8 * radius / text_width(text or " ", 1, bold=True))
     shapes = player_mark(_player(node), at, radius, fill, INK if node.children else None)
     if node.children and size < 11 <= radius:  # a long name stands beside its node

@@ -6,11 +6,11 @@ from math import sqrt
 from typing import Any
 
 from puzzlekit.draw.palette import GREY
-from puzzlekit.wording import counted, shortened
+from puzzlekit.wording import aligned, counted, shortened
 
-# It has its seed, the names of the players first and second, the moves, and the value of its end
-# to the first. One that was not played to its end also has forfeits: the reason, by the name of
-# the player at fault.
+# One game, with the keys "seed", "first" and "second" (the players' names), "moves", and "value"
+# (of its end, to the first player). A forfeited game also has "forfeits", which gives the reason
+# under the name of the player at fault.
 Played = dict[str, Any]
 
 MAX_CROSS_TABLE = 6  # players; with more, a column for each would not fit a screen
@@ -105,7 +105,7 @@ class Standings:
                 "-" if other == name else _percent(self.share(name, other)) for other in names
             ]
             rows.append([name, *shares, _percent(self.share(name))])
-        return _aligned(rows)
+        return aligned(rows, str.rjust)
 
     def _ranking(self, names: list[str]) -> list[str]:
         """A line for each player. Players with one share have one place."""
@@ -117,9 +117,8 @@ class Standings:
                 [str(shares.index(share) + 1), shortened(name, 24), _percent(share), *counts]
             )
         reasons = ["", *map(self._forfeits, names)]
-        return [
-            shortened(f"{row}  {why}".rstrip(), 130) for row, why in zip(_aligned(rows), reasons)
-        ]
+        lines = zip(aligned(rows, str.rjust), reasons)
+        return [shortened(f"{line}  {why}".rstrip(), 130) for line, why in lines]
 
     def _forfeits(self, name: str) -> str:
         """How many games a player forfeited, and the first reason. Empty if there were none."""
@@ -148,8 +147,3 @@ class Standings:
 def _percent(share: float) -> str:
     """With a decimal where there is one, so that 57.5% and 42.5% still add up."""
     return f"{round(100 * share, 1):g}%"
-
-
-def _aligned(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return ["  ".join(map(str.rjust, row, widths)) for row in rows]

@@ -20,7 +20,7 @@ from puzzlekit.search.numbering import numbered_graph
 from puzzlekit.search.problem import Cost, GoalTest, Neighbours, at_goal, has_own_costs, own_cost
 from puzzlekit.state import State
 from puzzlekit.table.pictures import view_of
-from puzzlekit.wording import counted
+from puzzlekit.wording import counted, written
 
 MAX_STATES = 120_000
 MAX_NAME = 20  # letters, in a state's text that is to serve as its label
@@ -63,7 +63,7 @@ def graph(
     joined = {frozenset(edge[:2]) for edge in diagram.edges}
     words = _title(len(diagram.names), len(joined))
     if cost and len(walk) > 1:
-        words += f". The path costs {sum(cost(*move) for move in pairwise(walk)):,g}"
+        words += f". The path costs {written(sum(cost(*move) for move in pairwise(walk)))}"
     ax = axes(ax, title or words, size=(9, 5.6) if len(diagram.names) > 8 else (7, 4))
     _draw_diagram(ax, diagram, walk)
     return ax
@@ -91,7 +91,7 @@ def _diagram(
     if any(len(name) > MAX_NAME or "\n" in name for name in names.values()):
         return None
     states = list(numbers)
-    labels = {(a, b): f"{cost(states[a], states[b]):g}" if cost else "" for a, b in moves}
+    labels = {(a, b): written(cost(states[a], states[b])) if cost else "" for a, b in moves}
     edges = []
     for (tail, head), label in labels.items():
         one_way = labels.get((head, tail)) != label
@@ -184,5 +184,5 @@ def _flag(
     )
 
 
-# By the edges themselves, so that another path on the same graph is quick, and never out of date.
+# Cached by the edges, so that another path on the same graph is drawn without a new layout.
 _laid_out = lru_cache(maxsize=1)(spread)

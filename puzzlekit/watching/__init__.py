@@ -51,7 +51,8 @@ def record(
 ) -> Timeline[Any]:
     """Run each function once, and choose how to draw it. The arguments are those of `watch`."""
     require_hashable(start)
-    shown = show(start) if show else start  # a `show` that fails should do so before the search
+    show = show or (lambda state: state)
+    shown = show(start)  # a `show` that fails should do so before the search
     maze = None if grid is None else Maze(grid, shown)
     has_goal_test = is_goal is not None
     if maze and not isinstance(start, State):
@@ -66,9 +67,8 @@ def record(
             raise TypeError("There is no use for grid= in a search that takes a value.")
         most = MAX_TREE_STATES if max_states is None else max_states
         value = options.get("value") or own_value
-        return _by_value(
-            _each(partial(ValueRun, **given, value=value, max_states=most), planned), show
-        )
+        run = partial(ValueRun, **given, value=value, max_states=most)
+        return _by_value(_each(run, planned), show)
     require_equality(start)
     if is_goal is None:
         has_goal = hasattr(start, "is_goal") or any(call.third for call in planned)
@@ -103,7 +103,8 @@ def _run(
         recorder,
         seconds,
     )
-    if ending.limit and memory.used() - level > MAX_KEPT_MB:  # or a few runaways would fill it
+    # A watch keeps its recording, so a few runaway searches in a row would fill the memory.
+    if ending.limit and memory.used() - level > MAX_KEPT_MB:
         kept = min(WHOLE_STEPS, len(recorder.recording))
         recorder.recording.keep_first(kept)
         recorder.numbers.clear()
@@ -112,7 +113,7 @@ def _run(
     return explain(recorder.recording, call, ending)
 
 
-def _by_value(runs: list[ValueRun], show: Show | None) -> Timeline[Any]:
+def _by_value(runs: list[ValueRun], show: Show) -> Timeline[Any]:
     if not any(run.is_walk for run in runs):
         return TreeTimeline(runs, show)
     if any(not run.is_walk and run.tree.root.children and len(run.strides) > 1 for run in runs):

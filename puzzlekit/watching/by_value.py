@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from puzzlekit.limits import Budget
 from puzzlekit.search.measure import choice_result
 from puzzlekit.search.problem import Neighbours
 from puzzlekit.search.two_players import own_value
-from puzzlekit.watching.copies import is_number
-from puzzlekit.watching.explain import asked
+from puzzlekit.watching.copies import asked, is_number
 from puzzlekit.watching.game_tree import GameTree
 from puzzlekit.watching.running import Call, Ending, remarked, run_to_end, states_in
 from puzzlekit.watching.value_calls import Expanded, Valued, ValueRecorder
@@ -28,7 +27,7 @@ class Stride:
 
 
 class ValueRun:
-    """Making one runs the function."""
+    """A run of a function that takes a `value`. The constructor runs it."""
 
     def __init__(
         self,
@@ -41,12 +40,9 @@ class ValueRun:
     ) -> None:
         self.name, self.start, self.neighbours, self.value = call.name, start, neighbours, value
         self._call = call
-        self._recorder = recorder = ValueRecorder(
-            start, neighbours, value, Budget(seconds, max_states)
-        )
-        self.ending = run_to_end(
-            call, lambda: recorder.record(call), self._judge, recorder, seconds
-        )
+        self._recorder = ValueRecorder(start, neighbours, value, Budget(seconds, max_states))
+        search = partial(self._recorder.record, call)
+        self.ending = run_to_end(call, search, self._judge, self._recorder, seconds)
         self.is_walk = self._is_walk(self.ending.answer)
 
     @cached_property
@@ -70,7 +66,7 @@ class ValueRun:
         return [(stride.state, stride.children) for stride in self.strides]
 
     def value_of(self, state: Any, step: int) -> float | None:
-        """As the function was told it, at this step or the one before. Else `value` is asked."""
+        """What `value` told the function at this step or the one before, or else says now."""
         for stride in reversed(self.strides[max(0, step - 1) : step + 1]):
             if state in stride.values:
                 return stride.values[state]
@@ -121,7 +117,5 @@ class ValueRun:
         return remarked(call, recorder, answer, f"returned {shortened(repr(answer), 60)}")
 
     def _is_child_or_none(self, part: Any) -> bool:
-        """Or is meant for one. A number may be a child too, but it may also be the score."""
-        if is_number(part):
-            return False
-        return part is None or isinstance(part, type(self.start))
+        """Judged by its type. A number never counts, because it may be the score."""
+        return part is None or (isinstance(part, type(self.start)) and not is_number(part))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from puzzlekit.watching.copies import Copy, Entry
+from puzzlekit.watching.copies import Copy, Item
 from puzzlekit.watching.recorder import Recording
 from puzzlekit.watching.steps import Numbers
 
@@ -18,10 +18,10 @@ class Columns(NamedTuple):
     parent: str | None
     numbers: tuple[str, ...]
 
-    def numbers_of(self, entry: Entry) -> dict[str, float]:
+    def numbers_of(self, entry: Item) -> dict[str, float]:
         return {column: number for column, number in entry.numbers if column in self.numbers}
 
-    def named_numbers(self, entry: Entry) -> Numbers:
+    def named_numbers(self, entry: Item) -> Numbers:
         return tuple((field_name(column), n) for column, n in self.numbers_of(entry).items())
 
 
@@ -31,9 +31,9 @@ def field_name(column: str) -> str:
     return "" if name.isdigit() or column == "value" else name
 
 
-def entries_of(recording: Recording, name: str) -> Iterator[tuple[int, Entry]]:
+def entries_of(recording: Recording, name: str) -> Iterator[tuple[int, Item]]:
     """Each different entry that a variable held, with the first step at which it did."""
-    met: set[Entry] = set()
+    met: set[Item] = set()
     for step, detail in enumerate(recording.details):
         copy = detail.variables.get(name)
         for entry in copy.entries if isinstance(copy, Copy) else ():
@@ -43,7 +43,7 @@ def entries_of(recording: Recording, name: str) -> Iterator[tuple[int, Entry]]:
 
 
 def state_column(recording: Recording, name: str) -> str | None:
-    """For a collection that is not the frontier. None unless it is plain which column that is."""
+    """The column with the state that each entry is about, or None if that is not clear."""
     rows = [dict(entry.states) for _, entry in entries_of(recording, name)]
     if any("key" in row for row in rows):
         return "key"

@@ -1,6 +1,6 @@
 """Copy a function's variables, which will change, into a form that will not.
 
-Whatever a collection holds (states, paths, tuples or nodes) is copied as a table, with an `Entry`
+Whatever a collection holds (states, paths, tuples or nodes) is copied as a table, with an `Item`
 for each item and a column for each of its parts:
 
     (7, 2, [S, A])         numbers {"0": 7, "1": 2}    states {"2": A, "2<": S}
@@ -26,7 +26,7 @@ ENDS = 3  # entries that are copied from each end of a list that is too long
 _MAX_PARTS = 10  # of a tuple or a node
 
 
-class Entry(NamedTuple):
+class Item(NamedTuple):
     states: tuple[tuple[str, int], ...]  # a column, and a state's number in the recording
     numbers: tuple[tuple[str, float], ...] = ()
     path_length: int = 0
@@ -44,7 +44,7 @@ class Copy(NamedTuple):
     kind: type  # list, set or dict
     size: int
     # As stored. Of a large list only the ends, and of a large dict only the states in hand.
-    entries: tuple[Entry, ...]
+    entries: tuple[Item, ...]
     is_new: bool  # whether its name meant another object at the last copy
     heap_order: tuple[int, ...] | None = None  # the places of the entries, as heappop takes them
 
@@ -62,14 +62,24 @@ def is_number(value: Any) -> bool:
     return is_usual or (isinstance(value, Real) and not isinstance(value, bool))
 
 
+def asked(function: Any, *arguments: Any) -> Any:
+    """A learner's function's answer, or None if it fails or gives no number."""
+    try:
+        answer = function(*arguments)
+    except Exception:
+        return None
+    return answer if is_number(answer) else None
+
+
 class Copier:
     def __init__(self, start: Any, numbers: Mapping[Any, int]) -> None:
         self._start, self._numbers = start, numbers
         self._state_type: Any = tuple if isinstance(start, tuple) else type(start)
         self._allowance = ALLOWANCE
         self._last: dict[str, Any] = {}  # the collections at the last copy, by name
-        # Numbers, tuples and states never change, so each is read once. Holding one keeps its id.
-        self._read: dict[int | tuple[int, int], tuple[Any, Entry]] = {}
+        # Numbers, tuples and states never change, so each is read once, and then found by its id.
+        # The value is kept beside its entry, or Python could give that id to another object.
+        self._read: dict[int | tuple[int, int], tuple[Any, Item]] = {}
 
     def number(self, value: Any) -> int | None:
         """None for anything but a state that the search has met. The start is number 0."""
@@ -126,28 +136,28 @@ class Copier:
         order = _heap_order(value) if has_heap and is_whole and isinstance(value, list) else None
         return Copy(kind, len(value), tuple(entries), value is not self._last.get(name), order)
 
-    def _row(self, key: Any, value: Any) -> Entry:
+    def _row(self, key: Any, value: Any) -> Item:
         if (id(key), id(value)) in self._read:
             return self._read[id(key), id(value)][1]
         if (state := self.number(key)) is None:
-            return Entry(())
+            return Item(())
         is_state = self.number(value) is not None
         entry = self._parts(value, "value", levels=0 if is_state else 3)
-        entry = Entry((("key", state), *entry.states), entry.numbers, entry.path_length)
+        entry = Item((("key", state), *entry.states), entry.numbers, entry.path_length)
         if is_state or value is None or isinstance(value, tuple | Real):
             self._read[id(key), id(value)] = (key, value), entry
         return entry
 
-    def _entry(self, item: Any) -> Entry:
+    def _entry(self, item: Any) -> Item:
         if id(item) in self._read:
             return self._read[id(item)][1]
         state = self.number(item)
-        entry = self._parts(item, "", levels=3) if state is None else Entry((("", state),))
+        entry = self._parts(item, "", levels=3) if state is None else Item((("", state),))
         if state is not None or isinstance(item, tuple):
             self._read[id(item)] = item, entry
         return entry
 
-    def _parts(self, value: Any, column: str, levels: int) -> Entry:
+    def _parts(self, value: Any, column: str, levels: int) -> Item:
         """Every reading of a value: (S, A) may be a path, or a state and its parent."""
         states: list[tuple[str, int]] = []
         numbers = [(column, value)] if is_number(value) else []
@@ -159,10 +169,10 @@ class Copier:
             states.append((column, end))
             if length > 1 and (before := self.number(value[-2])) is not None:
                 states.append((f"{column}<", before))
-        # A priority such as (3, 2) may happen to equal a cell of a grid, so it is read on.
+        # A priority such as (3, 2) may happen to equal a cell of a grid, so its parts are read too.
         is_cell = isinstance(value, tuple) and len(value) <= 3
-        is_shut = bool(numbers) or (state is not None and not is_cell)
-        parts = _named_parts(value) if levels and not is_shut and length <= 4 else {}
+        is_atom = bool(numbers) or (state is not None and not is_cell)
+        parts = _named_parts(value) if levels and not is_atom and length <= 4 else {}
         for name, part in parts.items():
             is_link = _is_link(value, part)
             deeper = min(1, levels - 1) if is_link else levels - 1
@@ -170,7 +180,7 @@ class Copier:
             states += inner.states
             numbers += () if is_link else inner.numbers
             length = length or (0 if is_link else inner.path_length)
-        return Entry(tuple(states), tuple(numbers), length)
+        return Item(tuple(states), tuple(numbers), length)
 
 
 def _named_parts(value: Any) -> dict[str, Any]:

@@ -18,22 +18,22 @@ from typing import Any
 from puzzlekit.search.measure import given_to
 from puzzlekit.search.problem import has_own_costs, own_cost
 from puzzlekit.watching.columns import Columns, field_name, read_columns, state_column
-from puzzlekit.watching.copies import ENDS, Copy, Entry, OneState, is_number
+from puzzlekit.watching.copies import ENDS, Copy, Item, OneState, asked, is_number
 from puzzlekit.watching.frames import NO_STEP
 from puzzlekit.watching.frontier import Queued, find_frontier
 from puzzlekit.watching.parents import UNKNOWN, Ancestry
 from puzzlekit.watching.recorder import Recording
 from puzzlekit.watching.running import Call, Ending
-from puzzlekit.watching.steps import Child, Curve, Listed, Listing, OnDemand, Run, Status, Step
+from puzzlekit.watching.steps import Child, Curve, Listing, Member, OnDemand, Run, Status, Step
 from puzzlekit.watching.turns import Taking
 
-Case = tuple[float, float, float]  # a number that the function had for a state, and its g and h
+Sample = tuple[float, float, float]  # a number that the function had for a state, and its g and h
 
 
 def explain(recording: Recording, call: Call, ending: Ending) -> Run:
-    reader = _Reader(recording, call, ending.result.path or [])
-    ancestry, count = reader.ancestry, len(recording)
-    repeats, path = ancestry.repeats, ending.result.path or []
+    path, count = ending.result.path or [], len(recording)
+    reader = _Reader(recording, call, path)
+    ancestry, repeats = reader.ancestry, reader.ancestry.repeats
     prices = (asked(call.cost, *move) or 0 for move in pairwise(path))
     return Run(
         call.name,
@@ -56,17 +56,8 @@ def explain(recording: Recording, call: Call, ending: Ending) -> Run:
     )
 
 
-def asked(function: Any, *arguments: Any) -> Any:
-    """A function's number, or None. The search may never have called it in this way."""
-    try:
-        answer = function(*arguments)
-    except Exception:
-        return None
-    return answer if is_number(answer) else None
-
-
-def _fits(columns: Iterable[list[Case]], formula: Callable[[float, float], float]) -> bool:
-    """Whether some column or variable has this number for every state, not just at g = 0."""
+def _fits(columns: Iterable[list[Sample]], formula: Callable[[float, float], float]) -> bool:
+    """Whether some column always equals the formula. One seen only where g is 0 proves nothing."""
     return any(
         any(g for _, g, _ in cases) and all(isclose(n, formula(g, h)) for n, g, h in cases)
         for cases in columns
@@ -112,8 +103,8 @@ class _Reader:
 
     def step(self, step: int) -> Step:
         recording, ancestry = self._recording, self.ancestry
-        state, parent = self._states[recording.expanded[step]], ancestry.parents[step]
-        g, h = self._shown(self._g(step)), self.estimate(state)
+        state, parent = self._state_at(step), ancestry.parents[step]
+        g, h = self._g(step) if self.shows_g else None, self.estimate(state)
         frontier = self._waiting(step)
         if step < len(recording.details):
             variables = self.variables(recording.details[step].variables, state)
@@ -132,6 +123,7 @@ class _Reader:
             self._children(step),
             variables,
             None if parent == UNKNOWN else parent,
+            self._state_at(parent),
             None if ancestry.depths[step] == UNKNOWN else ancestry.depths[step],
             g,
             h,
@@ -144,7 +136,11 @@ class _Reader:
 
     def call(self, step: int) -> tuple[Any, list[Any]]:
         children = [self._states[child] for child in self._recording.children(step)]
-        return self._states[self._recording.expanded[step]], children
+        return self._state_at(step), children
+
+    def _state_at(self, step: int) -> Any:
+        """The state that a step expanded. None for NO_STEP and UNKNOWN."""
+        return self._states[self._recording.expanded[step]] if step >= 0 else None
 
     def _round_start(self, step: int) -> int:
         starts = self.ancestry.round_starts
@@ -153,7 +149,7 @@ class _Reader:
     def way_to(self, step: int) -> list[Any]:
         way = []
         while step >= 0:
-            way.append(self._states[self._recording.expanded[step]])
+            way.append(self._state_at(step))
             step = self.ancestry.parents[step]
         return way[::-1] if step == NO_STEP else []
 
@@ -190,16 +186,12 @@ class _Reader:
         so_far = self._g(step)
         if step < 0 or so_far is None:
             return so_far
-        state = self._states[self._recording.expanded[step]]
-        price = asked(self._call.cost, state, self._states[child])
+        price = asked(self._call.cost, self._state_at(step), self._states[child])
         return None if price is None else so_far + price
-
-    def _shown(self, g: float | None) -> float | None:
-        return g if self.shows_g else None
 
     @cached_property
     def shows_g(self) -> bool:
-        """A function that adds up costs wrongly has its own sums shown, and no g beside them."""
+        """False if the function keeps sums that are not g, so that only its own are shown."""
         keeps_sums = any(columns.numbers for columns in self._columns.values())
         if self.is_priced and self._call.takes_cost and keeps_sums:
             # A lone variable is no proof: it has numbers only for the few states expanded.
@@ -217,7 +209,7 @@ class _Reader:
         return has_h and _fits(self._numbers_held.values(), lambda g, h: g + h)
 
     @cached_property
-    def _numbers_held(self) -> dict[tuple[str, str], list[Case]]:
+    def _numbers_held(self) -> dict[tuple[str, str], list[Sample]]:
         """For each variable and column: the numbers that it had for states, with their g and h."""
         held = defaultdict(list)
         for step in range(len(self._recording.details) if self._has_costs else 0):
@@ -236,7 +228,7 @@ class _Reader:
         for name, value in self._recording.details[step].variables.items():
             if is_number(value):
                 yield (name, ""), value, state, self._g(step)
-        entries: list[tuple[str, Entry]] = []
+        entries: list[tuple[str, Item]] = []
         if frontier:
             entries += [(frontier.name, entry) for entry in frontier.added.get(step, ())]
         for name, rows in self.ancestry.rows[step].items():
@@ -308,23 +300,22 @@ class _Reader:
         if self._frontier:
             return self._frontier.order is not None
         # With several lists, the order is certain only if every state did leave in it.
-        return self.ancestry.is_by_layers and list(self._recording.expanded) == list(
-            range(len(self._states))
-        )
+        as_generated = list(range(len(self._states)))
+        return self.ancestry.is_by_layers and list(self._recording.expanded) == as_generated
 
-    def _state_of(self, entry: Entry) -> int:
+    def _state_of(self, entry: Item) -> int:
         assert self._frontier
         return entry.state(self._frontier.column) or 0
 
-    def _priority(self, entry: Entry) -> float | None:
-        return dict(entry.numbers).get(self._priority_column or "?")
+    def _priority(self, entry: Item) -> float | None:
+        return next((n for column, n in entry.numbers if column == self._priority_column), None)
 
     @cached_property
     def _priority_column(self) -> str | None:
         """An entry's only number, or the first of a tuple in a heap, or one that is named so."""
         assert self._frontier
         columns = self._columns[self._frontier.name].numbers
-        if self._frontier.order is Taking.BACK:  # a stack goes by none of its numbers
+        if self._frontier.order is Taking.BACK:  # a stack's order does not depend on any number
             return None
         if len(columns) == 1:
             return columns[0]
@@ -332,7 +323,7 @@ class _Reader:
         named = (column for column in columns if field_name(column) in ("f", "priority"))
         return next((column for column in columns if column in first), next(named, None))
 
-    def _waiting(self, step: int) -> Sequence[Listed] | None:
+    def _waiting(self, step: int) -> Sequence[Member] | None:
         frontier, recording = self._frontier, self._recording
         line = frontier.lines[step] if frontier and step < len(frontier.lines) else None
         if frontier and line is not None:
@@ -343,9 +334,8 @@ class _Reader:
         # In breadth-first search the frontier is every state that has been generated and not yet
         # expanded, so it need not be copied.
         states: Sequence[int] = range(step + 1, step + 1 + recording.unexpanded[step])
-        if (
-            self.ancestry.is_by_layers and recording.first_seen.count(NO_STEP) > 1
-        ):  # a search from both ends
+        is_from_both_ends = self.ancestry.is_by_layers and recording.first_seen.count(NO_STEP) > 1
+        if is_from_both_ends:
             done = set(recording.expanded[: step + 1])
             generated = enumerate(recording.first_seen)
             states = [state for state, at in generated if at <= step and state not in done]
@@ -354,12 +344,11 @@ class _Reader:
             lambda place: self._listed(states[place], recording.first_seen[states[place]]),
         )
 
-    def _listed(self, state: int, parent: int) -> Listed:
-        before = self._states[self._recording.expanded[parent]] if parent >= 0 else None
+    def _listed(self, state: int, parent: int) -> Member:
         g = self._g_by(parent, state) if self.shows_g else None
-        return Listed(self._states[state], parent=before, g=g)
+        return Member(self._states[state], parent=self._state_at(parent), g=g)
 
-    def _queued(self, line: list[Queued], place: int, step: int) -> Listed:
+    def _queued(self, line: list[Queued], place: int, step: int) -> Member:
         assert self._frontier
         queued = line[place]
         state = self._state_of(queued.entry)
@@ -410,15 +399,15 @@ class _Reader:
         if copy.kind is set:  # it has no order of its own, so take the one in which they were met
             entries.sort()
 
-        def listed(entry: Entry) -> Listed | None:
+        def listed(entry: Item) -> Member | None:
             state = entry.state(columns.state)
             if state is None:
                 return None
             parent = None if columns.parent is None else entry.state(columns.parent)
             before = None if parent is None else self._states[parent]
-            return Listed(self._states[state], columns.named_numbers(entry), before)
+            return Member(self._states[state], columns.named_numbers(entry), before)
 
-        shown: Sequence[Listed | None] = OnDemand(len(entries), lambda n: listed(entries[n]))
+        shown: Sequence[Member | None] = OnDemand(len(entries), lambda n: listed(entries[n]))
         if not copy.is_whole:
             shown = [*shown[:ENDS], None, *shown[ENDS:]]
         is_paths = any(entry.path_length for entry in entries[:1])

@@ -80,7 +80,7 @@ def _called_from(outer: ActiveCall, frame: FrameType) -> ActiveCall:
 def variables_in(frames: list[FrameType], state_type: type) -> dict[str, Any]:
     """The variables of some calls, outermost first. An object gives its fields, as `node.g`.
 
-    Where two calls have one name for different things, the inner one says whose it is.
+    If two calls use one name for different things, the inner one becomes "name in function".
     """
     variables: dict[str, Any] = {}
     for frame in frames:

@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from puzzlekit.watching.columns import entries_of
-from puzzlekit.watching.copies import Copy, Entry
+from puzzlekit.watching.copies import Copy, Item
 from puzzlekit.watching.recorder import Recording
 from puzzlekit.watching.turns import Taking
 
 
 class Queued(NamedTuple):
-    entry: Entry
+    entry: Item
     origin: int | None  # the step that added it. None if two steps added just such an entry
 
 
@@ -29,7 +29,7 @@ class Frontier:
     # By step:
     lines: list[list[Queued] | None] = field(default_factory=list)  # in leaving order, if known
     taken: dict[int, Queued] = field(default_factory=dict)  # the entry that left, to be expanded
-    added: dict[int, list[Entry]] = field(default_factory=dict)
+    added: dict[int, list[Item]] = field(default_factory=dict)
     restarts: set[int] = field(default_factory=set)  # at which it was made afresh, from the start
 
 
@@ -121,7 +121,7 @@ def _take(
     lost = Counter(queued.entry for queued in stored) - Counter(copy.entries)
     held = [queued for queued in stored if queued.entry.state(frontier.column) == state]
     missing = [queued for queued in held if queued.entry in lost]
-    # A list that is made afresh at each step, such as the children, loses states without that.
+    # A list that is made afresh at each step, such as the children, only seems to lose states.
     was_emptied = size == 0 and gone > 1 and frontier.name not in recording.details[step].takings
     was_replaced = copy.is_new and (gone <= 0 or was_emptied)
     if not held or was_replaced or (gone <= 0 and copy.is_whole and not missing):
@@ -137,7 +137,7 @@ def _add(
     frontier: Frontier,
     step: int,
     stayed: list[Queued],
-    entries: Sequence[Entry],
+    entries: Sequence[Item],
 ) -> list[Queued]:
     """The entries after a step, as stored, each with its origin."""
     old = tuple(queued.entry for queued in stayed)
@@ -158,7 +158,7 @@ def _add(
     children = set(recording.children(step))
     frontier.added[step] = [entry for entry in added if entry.state(frontier.column) in children]
     others = {entry for entry in added if entry.state(frontier.column) not in children}
-    # An entry that is no child can only be an old one, given a new priority or struck out.
+    # A new entry that is not a child must be an old one with a new priority, or marked as removed.
     if others:
         allowed = {entry.state(frontier.column) for entry in old} | ({None} if old else set())
         if any(entry.state(frontier.column) not in allowed for entry in others):

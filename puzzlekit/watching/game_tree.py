@@ -15,7 +15,7 @@ from typing import Any
 
 from puzzlekit.search.two_players import is_chance
 from puzzlekit.watching.copies import is_number
-from puzzlekit.watching.value_calls import Entered, Event, Returned, Valued, Variables
+from puzzlekit.watching.value_calls import CallEvent, Entered, Returned, Valued, Variables
 
 Window = tuple[float, float]  # alpha and beta
 
@@ -95,7 +95,7 @@ def window_in(variables: Variables) -> Window | None:
 
 
 class GameTree:
-    def __init__(self, start: Any, events: Sequence[Event], has_own_value: bool) -> None:
+    def __init__(self, start: Any, events: Sequence[CallEvent], has_own_value: bool) -> None:
         builder = _Builder(start, events)
         self.root, self.undrawn = builder.root, builder.undrawn
         self.moments = _without_peeks(builder.moments)
@@ -123,7 +123,7 @@ class GameTree:
         return -1 if self.convention is Convention.NEGAMAX and not self.is_max(node) else 1
 
     def _convention(self, has_own_value: bool) -> Convention | None:
-        """The one that explains every choice. None if none does, or two do equally well."""
+        """The convention that explains every choice. None if none does, or two do as well."""
         choices = [v for v in self.returned if v.visits and not is_chance(v.node.state)]
         choices = [v for v in choices if all(each.value is not None for each in [v, *v.visits])]
         # A wrapper at the root may return its move, so it must agree with the calls below it.
@@ -237,7 +237,7 @@ def _read_scores(visits: Sequence[Visit]) -> None:
         visit.value = visit.answer[min(places)]
 
 
-def _node_parameters(events: Sequence[Event]) -> dict[CodeType, str]:
+def _node_parameters(events: Sequence[CallEvent]) -> dict[CodeType, str]:
     """For each function, the parameter that it most often passed on, itself or through helpers.
 
     Not just any that it once passed: where states are numbers, a depth of 2 is the state 2.
@@ -259,13 +259,13 @@ def _node_parameters(events: Sequence[Event]) -> dict[CodeType, str]:
 
 
 class _Builder:
-    def __init__(self, start: Any, events: Sequence[Event]) -> None:
+    def __init__(self, start: Any, events: Sequence[CallEvent]) -> None:
         self.root = GameNode(start)
         self.moments: list[Moment] = []
         self.undrawn = 0  # expansions that were no part of the recursion
         self._parameters = _node_parameters(events)
         self._in_hand: Visit | None = None
-        self._calls: list[Visit | int] = []  # for a call that is no visit, the moments before it
+        self._calls: list[Visit | int] = []  # for any other call, the count of moments before it
         self._beginnings: dict[Visit, Moment] = {}
         self._helpers_variables: Variables = {}
         for event in events:
@@ -311,9 +311,8 @@ class _Builder:
         call, in_hand = self._calls.pop(), self._in_hand
         if isinstance(call, Visit):
             self._end(call, event)
-        elif (
-            in_hand and call == 1 and len(in_hand.visits) > 1
-        ):  # a helper that tried the root's moves
+        elif in_hand and call == 1 and len(in_hand.visits) > 1:
+            # Only the root had begun before this call, so it is a helper that tried its moves.
             in_hand.helpers_answer, self._helpers_variables = event.answer, event.variables
 
     def _end(self, visit: Visit, event: Returned) -> None:
@@ -337,13 +336,13 @@ class _Builder:
         if caller is None:
             return self.root if any(state is self.root.state for state in states) else None
         for state in states:
-            if state is caller.node.state and code is not caller.code:  # a helper at work on it
+            if state is caller.node.state and code is not caller.code:  # it was passed to a helper
                 return None
             alike = [node for node in caller.node.children if type(node.state) is type(state)]
             same = [node for node in alike if node.state is state]
             if equal := same or [node for node in alike if node.state == state]:
                 done = [visit.node for visit in caller.visits if visit.code is code]
-                return min(equal, key=done.count)  # twins take turns
+                return min(equal, key=done.count)  # of equal children, the one visited least
         return None
 
 

@@ -23,7 +23,7 @@ _LEVEL = 23  # the least height of one level of a tree
 
 
 class BoardTimeline(PathTimeline):
-    def __init__(self, runs: Sequence[Run], show: Show | None) -> None:
+    def __init__(self, runs: Sequence[Run], show: Show) -> None:
         super().__init__(runs, show)
         self._thumbnails.most = max(4, self._thumbnails.most * 2 // (len(runs) + 1))
         self.poster_step = max(0, min(STAGES[1], *(run.last for run in runs)) - 1)

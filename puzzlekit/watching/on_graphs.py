@@ -13,17 +13,16 @@ from puzzlekit.table.pictures import Show, view_of
 from puzzlekit.watching import panels
 from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Legend, card, label, legend
 from puzzlekit.watching.steps import (
-    Listed,
     Listing,
+    Member,
     Run,
     Status,
     Step,
     numbers_in_words,
     table_entries,
-    written,
 )
-from puzzlekit.watching.timeline import MAX_LISTED, PathTimeline
-from puzzlekit.wording import shortened
+from puzzlekit.watching.timeline import MAX_LISTED, PathTimeline, variables_title
+from puzzlekit.wording import shortened, written
 
 CURRENT = Look(ORANGE, INK, 3)
 EXPANDED = Look(mix(SKY, WHITE, 0.35), INK)
@@ -34,7 +33,7 @@ _LOOK_BACK = 500  # steps, for the states that have been expanded
 _ROW = 20  # the height of a line of the frontier
 
 
-class Way(NamedTuple):
+class Arrival(NamedTuple):
     """How the search has come to a state."""
 
     parent: Any = None
@@ -54,7 +53,7 @@ class GraphTimeline(PathTimeline):
     seconds_a_step = 1.5
     _has_pictures = False
 
-    def __init__(self, runs: Sequence[Run], diagram: Diagram, show: Show | None) -> None:
+    def __init__(self, runs: Sequence[Run], diagram: Diagram, show: Show) -> None:
         super().__init__(runs, show)
         self._diagram = diagram
         rest, self._legend_area = PAGE.rows(388, 18)
@@ -148,7 +147,7 @@ class GraphTimeline(PathTimeline):
     def notes(self, run: Run, number: int) -> dict[Any, str]:
         """The words beside each node."""
         costs = {state: way.g for state, way in _ways(run, number).items()}
-        if number >= run.last:  # the path has the last word on its own nodes
+        if number >= run.last:  # at the end, a node on the path shows its cost along that path
             costs |= dict(zip(run.ending.result.path or (), run.path_costs))
         own: dict[Any, dict[str, float]] = {state: {} for state in costs}
         for table, entry in table_entries(run, number):
@@ -199,15 +198,13 @@ class GraphTimeline(PathTimeline):
                 f"{name} {detail if n is None else written(n)}" for name, n, detail, _ in lines
             )
             values = {title: ", ".join(filter(None, map(str.strip, words))) or "empty"} | values
-            shapes, inner = card(area)
-            return shapes + panels.variables(values, inner, self._thumbnails)
+            return self._card_of(values, area)
         height = 36 + _ROW * min(max(len(lines), 3), 12)
         above, below = area.rows(height, area.height - height - panels.GAP)
-        shapes, inner = card(below, "Its variables" + (" at the end" if number >= run.last else ""))
-        shapes += panels.variables(values, inner, self._thumbnails)
-        return _in_a_column(title, lines, above) + shapes
+        others = self._card_of(values, below, variables_title(run, number))
+        return _in_a_column(title, lines, above) + others
 
-    def _line(self, run: Run, step: Step, entry: Listed) -> ListLine:
+    def _line(self, run: Run, step: Step, entry: Member) -> ListLine:
         name, colour = self._name(entry.state), INK
         cheaper = (child.state for child in step.children if child.status is Status.CHEAPER)
         if entry.is_old:
@@ -240,14 +237,13 @@ def _way_on_show(run: Run, number: int) -> list[Any]:
     return run.way_to(number) or [run.steps[number].state]
 
 
-def _ways(run: Run, number: int) -> dict[Any, Way]:
+def _ways(run: Run, number: int) -> dict[Any, Arrival]:
     """For each state, the way by which it waits, or else the way by which it was expanded."""
     steps, ways = _round_so_far(run, number), {}
     for step in steps:
-        has_parent = step.parent is not None and step.parent >= 0
-        ways[step.state] = Way(run.steps[step.parent or 0].state if has_parent else None, step.g)
+        ways[step.state] = Arrival(step.parent_state, step.g)
         if step.frontier is None:
-            ways |= {c.state: Way(step.state, c.g) for c in step.children if c.is_kept}
+            ways |= {c.state: Arrival(step.state, c.g) for c in step.children if c.is_kept}
     waiting = list(steps[-1].frontier or ()) if steps else []
     if not run.is_ordered:
         waiting.sort(key=lambda entry: inf if entry.g is None else entry.g)
@@ -256,7 +252,7 @@ def _ways(run: Run, number: int) -> dict[Any, Way]:
         # An entry for a state that has been expanded counts only if it is a cheaper way.
         before = expanded.get(entry.state)
         if not before or (entry.g is not None and before.g is not None and entry.g < before.g):
-            ways[entry.state] = Way(entry.parent, entry.g)
+            ways[entry.state] = Arrival(entry.parent, entry.g)
     return ways
 
 
@@ -265,9 +261,8 @@ def _in_a_column(title: str, lines: list[ListLine], area: Area) -> list[Shape]:
     room = int(inner.height // _ROW)
     if len(lines) > room:
         lines = [*lines[: room - 1], ListLine(f"and {len(lines) - room + 1:,} more", colour=GREY)]
-    for place, (name, number, detail, colour) in enumerate(
-        lines or [ListLine("empty", colour=GREY)]
-    ):
+    lines = lines or [ListLine("empty", colour=GREY)]
+    for place, (name, number, detail, colour) in enumerate(lines):
         y, text = inner.y + (place + 0.5) * _ROW, "" if number is None else written(number)
         right = inner.right - (text_width(text, 16) + 12 if text else 2)
         if text_width(detail, 13) > inner.width / 2:

@@ -6,15 +6,15 @@ from math import inf
 from numbers import Integral
 from typing import Any
 
-from puzzlekit.draw import Box, Disc, Group, Line, Point, Scene, Shape, Squares, Text, text_width
+from puzzlekit.draw import Box, Disc, Group, Line, Point, Scene, Shape, Squares, Text
 from puzzlekit.draw.palette import BLUE, GREEN, GREY, INK, MIST, ORANGE, RED, WHITE, mix
+from puzzlekit.draw.shapes import on_patch
+from puzzlekit.grid import DIRECTIONS, Cell
 from puzzlekit.table.pictures import Show
 from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Legend, legend
-from puzzlekit.watching.steps import Listed, Run, table_entries, written
+from puzzlekit.watching.steps import Member, Run, table_entries
 from puzzlekit.watching.timeline import PathTimeline
-from puzzlekit.wording import shortened
-
-Cell = tuple[int, int]
+from puzzlekit.wording import shortened, written
 
 BLOCKED, EMPTY, TARGET = 1, 0, -1
 MAX_SIDE = 128
@@ -80,8 +80,7 @@ class Maze:
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         """Up, down, left and right."""
-        row, col = cell
-        beside = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
+        beside = [(cell[0] + down, cell[1] + right) for down, right in DIRECTIONS.values()]
         return [other for other in beside if self.cells.get(other, BLOCKED) != BLOCKED]
 
     def is_target(self, state: Any) -> bool:
@@ -94,7 +93,7 @@ class GridTimeline(PathTimeline):
 
     _has_pictures = False
 
-    def __init__(self, runs: Sequence[Run], grid: Maze, show: Show | None) -> None:
+    def __init__(self, runs: Sequence[Run], grid: Maze, show: Show) -> None:
         super().__init__(runs, show)
         self._grid = grid
         self._blocked, self._targets = grid.all(BLOCKED), grid.all(TARGET)
@@ -109,8 +108,7 @@ class GridTimeline(PathTimeline):
             left, right = rest.columns(3, 2)
             notes, plot = right.rows(3, 2)
             shapes += self._heading(0, step, top) + self._painted(0, step, left)
-            shapes += self._variables(self.runs[0], step, notes)
-            shapes += self._plot.draw(step, plot)
+            shapes += self._variables(self.runs[0], step, notes) + self._plot.draw(step, plot)
             return Scene(WIDTH, HEIGHT, shapes + legend(under, self._legend(step, left)))
         for index, column in enumerate(rest.columns(*[1] * len(self.runs))):
             top, middle, notes = column.rows(22, 296, 54)
@@ -190,7 +188,8 @@ class GridTimeline(PathTimeline):
             for cell, turn in turns.items():
                 dark = shades[cell] > 9 and cell not in on_way
                 shapes.append(Text(*_middle(cell, size), str(turn), font, WHITE if dark else INK))
-        shapes += self._costs(size) + self._own_numbers(tables, size)
+        if size >= _ROOMY_CELL:
+            shapes += self._corner_numbers(tables, size)
         width, height = grid.cols * size, grid.rows * size
         return [Group(shapes, area.middle[0] - width / 2, area.middle[1] - height / 2)]
 
@@ -206,8 +205,8 @@ class GridTimeline(PathTimeline):
             layers[SHADES[shade], side * 0.68 if cell in grid.terrain else side].append(cell)
         return shapes + [_squares(cells, fill, size, s) for (fill, s), cells in layers.items()]
 
-    def _parents(self, entries: list[Listed], size: float) -> list[Shape]:
-        """A short line across the side by which a cell is entered, says the function's table."""
+    def _parents(self, entries: list[Member], size: float) -> list[Shape]:
+        """A short line from each cell towards its parent in the function's table."""
         shapes: list[Shape] = []
         for entry in entries if size >= 17 else ():
             cell = self._cell(entry.state)
@@ -218,26 +217,17 @@ class GridTimeline(PathTimeline):
                 shapes.append(Line(ends, INK, 2))
         return shapes
 
-    def _own_numbers(self, entries: list[Listed], size: float) -> list[Shape]:
-        """From the function's first table of numbers, in the corner of each cell that has room."""
+    def _corner_numbers(self, entries: list[Member], size: float) -> list[Shape]:
+        """Top left, a cell's cost. Bottom right, its number in the function's first table."""
+        shapes: list[Shape] = []
+        for (row, col), cost in self._grid.terrain.items():
+            text = Text(col * size + 2.5, row * size + 7, written(cost), 11, WHITE, "left", True)
+            shapes += on_patch(text, TERRAIN)
         numbers = {self._cell(e.state): e.numbers[0][1] for e in reversed(entries) if e.numbers}
-        shapes: list[Shape] = []
-        for cell, number in numbers.items() if size >= _ROOMY_CELL else ():
+        for cell, number in numbers.items():
             if cell:
-                text = written(number)
-                x, y = (cell[1] + 1) * size - 1, (cell[0] + 1) * size - 13
-                width = text_width(text, 11) + 3
-                shapes.append(Box(x - width, y, width, 12, WHITE))
-                shapes.append(Text(x - 1.5, y + 6, text, 11, INK, "right"))
-        return shapes
-
-    def _costs(self, size: float) -> list[Shape]:
-        """In the corner of each costly cell, if there is room."""
-        shapes: list[Shape] = []
-        for (row, col), cost in self._grid.terrain.items() if size >= _ROOMY_CELL else ():
-            x, y, text = col * size + 1, row * size + 1, written(cost)
-            shapes.append(Box(x, y, text_width(text, 11, bold=True) + 3, 13, TERRAIN))
-            shapes.append(Text(x + 1.5, y + 6.5, text, 11, WHITE, "left", bold=True))
+                x, y = (cell[1] + 1) * size - 2.5, (cell[0] + 1) * size - 7
+                shapes += on_patch(Text(x, y, written(number), 11, INK, "right"))
         return shapes
 
 

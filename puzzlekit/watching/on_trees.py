@@ -5,6 +5,7 @@ The whole tree is drawn if it fits, and otherwise the line of play in hand with 
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from math import inf
 from typing import Any
@@ -12,28 +13,28 @@ from typing import Any
 from puzzlekit.diagrams import tree_places
 from puzzlekit.diagrams.drawing import NOTE_COLOUR
 from puzzlekit.diagrams.trees import level_labels, player_mark, probability_label
-from puzzlekit.draw import Box, Line, Point, Scene, Shape, Squares, Text, text_width
+from puzzlekit.draw import Line, Point, Scene, Shape, Squares, Text, text_width
 from puzzlekit.draw.palette import BLUE, GREY, INK, ORANGE, SERIES, SKY, WHITE, mix
+from puzzlekit.draw.shapes import on_patch
 from puzzlekit.limits import Budget, supervise
 from puzzlekit.search.two_players import is_chance, own_value
 from puzzlekit.state import State
 from puzzlekit.table.pictures import Show, view_of
 from puzzlekit.watching import panels
 from puzzlekit.watching.by_value import ValueRun
-from puzzlekit.watching.copies import is_number
-from puzzlekit.watching.explain import asked
+from puzzlekit.watching.copies import asked, is_number
 from puzzlekit.watching.game_tree import Bound, Convention, GameNode, Moment, Visit
 from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Legend, card, label, legend
 from puzzlekit.watching.running import STALL_SECONDS
-from puzzlekit.watching.steps import written
 from puzzlekit.watching.timeline import Timeline
 from puzzlekit.watching.trace import Trace, TraceRow
-from puzzlekit.wording import counted, shortened
+from puzzlekit.wording import counted, shortened, written
 
 MAX_LEAVES, MAX_LEVELS = 260, 10
 SPECK = 2.4  # the side of a node that has no room for a shape of its own
 DONE, SKIPPED = mix(SKY, WHITE, 0.55), "#c4c9d0"
 UNDER_WAY = mix(ORANGE, WHITE, 0.7)
+_PATCH = "#ffffffd9"  # under words, so that an edge only just shows through
 _PART_NOTICE = "Too large to draw whole:", "this is one line of play."
 Points = dict[GameNode, Point]
 
@@ -41,7 +42,7 @@ Points = dict[GameNode, Point]
 class TreeTimeline(Timeline[ValueRun]):
     jump = "Next branch"
 
-    def __init__(self, runs: Sequence[ValueRun], show: Show | None) -> None:
+    def __init__(self, runs: Sequence[ValueRun], show: Show) -> None:
         super().__init__(runs, show)
         _require_same_signs(runs)
         self._warnings = {run: _wrong_sign(run) for run in runs}
@@ -148,7 +149,7 @@ class TreeTimeline(Timeline[ValueRun]):
             remark = self._doing(run, ends[visit]) if visit in ends else ""
             return TraceRow(visit.node.state, visit.node.depth, parent=parent, remark=remark)
 
-        ending = run.ending.fault or f"{self._sentence(run, run.last)} {self._warnings[run]}"
+        ending = f"{self._last_words(run)} {self._warnings[run]}"
         return Trace(len(visits), row, ending.strip(), True)
 
 
@@ -283,22 +284,21 @@ class TreePicture:
     def _names(
         self, step: int, points: Points, radii: dict[int, float], spaces: dict[int, float]
     ) -> list[Shape]:
-        """Under a leaf, and to the left of any other node: if there is room, or it is in hand."""
+        """Names go under leaves and left of other nodes. The node in hand always has its name."""
         shapes: list[Shape] = []
         now = self._in_hand(step)
         for node, (x, y) in points.items():
             radius, space = max(radii[node.depth], 13 if node is now else 0), spaces[node.depth]
             if not (node is now or space >= 18) or not (name := self.name(node)):
                 continue
-            name = f"→{name}" if name.isdigit() else name  # or it would pass for a score
+            name = f"→{name}" if name.isdigit() else name  # a bare number would look like a score
             width = text_width(name, 13)
             if self.is_whole and not _drawn_children(node):
                 if width + 2 <= space or node is now:
                     shapes.append(Text(x, y + radius + 10, name, 13, GREY))
             elif width + 2 * radius + 6 <= space or node is now:
                 right = x - radius * (1.25 if is_chance(node.state) else 1) - 3
-                shapes.append(Box(right - width - 1, y - 7, width + 2, 14, "#ffffffd9", radius=3))
-                shapes.append(Text(right, y, name, 13, INK, "right"))
+                shapes += on_patch(Text(right, y, name, 13, INK, "right"), _PATCH)
         return shapes
 
     def _windows(
@@ -317,13 +317,12 @@ class TreePicture:
             is_under_way = latest and not latest.returns and radii[node.depth] >= 9
             if (has_room and self.is_whole) or is_under_way or (now and node in now.line()[-2:]):
                 left = min(left, edge + 4 - width)
-                shapes.append(Box(left - 1, y - 15, width + 2, 30, "#ffffffd9", radius=3))
                 for text, drop in zip(window, (-7, 7)):
-                    shapes.append(Text(left, y + drop, text, 13, NOTE_COLOUR, "left"))
+                    shapes += on_patch(Text(left, y + drop, text, 13, NOTE_COLOUR, "left"), _PATCH)
         return shapes
 
     def _edges(self, step: int, points: Points, radii: dict[int, float]) -> list[Shape]:
-        """Like edges from one node make one line, out and back, as that is quicker to paint."""
+        """A node's edges of one style are one zigzag line, which is quicker to paint than many."""
         best = {node: self._tree.chosen_child(node, step) for node in points if node.children}
         fans: dict[tuple[GameNode, str, float], list[Point]] = defaultdict(list)
         labels: list[Shape] = []
@@ -343,7 +342,8 @@ class TreePicture:
         now = self._in_hand(step)
         specks: dict[str, list[Point]] = defaultdict(list)
         marks: list[Shape] = []
-        # Left to right, so that values below can take turns, but the node in hand goes on top.
+        # Left to right, so that values under tiny leaves go high and low in turn. The node in hand
+        # comes last, so that it is on top.
         in_order = sorted(points, key=lambda node: (node is now, node.depth, points[node]))
         for number, node in enumerate(in_order):
             (x, y), latest = points[node], self._tree.latest(node, step)
@@ -365,18 +365,13 @@ class TreePicture:
         for _ in range(min(deepest, MAX_LEVELS)):
             for node in level:
                 if not node.steps:
-                    self._grow(node)
+                    with suppress(Exception):  # `neighbours` may fail where the search never asked
+                        node.add_children(list(self._run.neighbours(node.state)))
             leaves += sum(not _drawn_children(node) for node in level)
             level = [child for node in level for child in _drawn_children(node)]
             if leaves + len(level) > MAX_LEAVES:
                 return False
         return deepest < MAX_LEVELS
-
-    def _grow(self, node: GameNode) -> None:
-        try:
-            node.add_children(list(self._run.neighbours(node.state)))
-        except Exception:  # the search never asked, so its `neighbours` need not have an answer
-            return
 
     def _line_in_hand(self, step: int) -> Points:
         """A row for each depth. At the end, the line is the one that both sides would play."""

@@ -10,16 +10,16 @@ from puzzlekit.table.pictures import Show
 from puzzlekit.watching import panels
 from puzzlekit.watching.by_value import ValueRun
 from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Captioned, Plot, card
-from puzzlekit.watching.steps import Curve, written
+from puzzlekit.watching.steps import Curve
 from puzzlekit.watching.timeline import Timeline
 from puzzlekit.watching.trace import Trace, TraceRow
-from puzzlekit.wording import counted
+from puzzlekit.wording import counted, written
 
 
 class WalkTimeline(Timeline[ValueRun]):
     jump = "Next move"
 
-    def __init__(self, runs: Sequence[ValueRun], show: Show | None) -> None:
+    def __init__(self, runs: Sequence[ValueRun], show: Show) -> None:
         super().__init__(runs, show)
         self._thumbnails.most = max(4, self._thumbnails.most * 2 // (len(runs) + 1))
         self.seconds_a_step = max(0.05, min(1.2, 30 / (self.last or 1)))
@@ -45,9 +45,8 @@ class WalkTimeline(Timeline[ValueRun]):
             shapes += panels.heading(top, run.name, SERIES[index], words)
             if len(self.runs) == 1 and step < run.last and run.strides[-1].variables:
                 rest, notes = rest.columns(4, 1)
-                frame, inner = card(notes, "Its variables")
                 values = {name: written(n) for name, n in run.strides[step].variables.items()}
-                shapes += frame + panels.variables(values, inner, self._thumbnails)
+                shapes += self._card_of(values, notes, "Its variables")
             shapes += self._choice(run, step, rest) if step < run.last else self._end(run, rest)
         if len(self.runs) == 1 and step < self.last:
             walk, below = below.columns(1, 1)
@@ -60,12 +59,10 @@ class WalkTimeline(Timeline[ValueRun]):
         children = []
         for child in stride.children:
             words = written(stride.values[child]) if child in stride.values else ""
-            is_next = child in onward and child != stride.state
-            children.append(
-                Captioned(child, f"{words} next".strip(), GREEN)
-                if is_next
-                else Captioned(child, words)
-            )
+            if child in onward and child != stride.state:
+                children.append(Captioned(child, f"{words} next".strip(), GREEN))
+            else:
+                children.append(Captioned(child, words))
         return panels.expansion(area, "At", stride.state, children, self._thumbnails)
 
     def _end(self, run: ValueRun, area: Area) -> list[Shape]:
@@ -89,9 +86,8 @@ class WalkTimeline(Timeline[ValueRun]):
 
     def _doing(self, run: ValueRun, step: int) -> str:
         stride, states = run.strides[step], self._states[run]
-        here = (
-            f"At {self._described(run, step)}, with {counted(len(stride.children), 'neighbour')}."
-        )
+        neighbours = counted(len(stride.children), "neighbour")
+        here = f"At {self._described(run, step)}, with {neighbours}."
         if step + 1 == len(states):
             return here
         if states[step + 1] == stride.state:
@@ -117,7 +113,7 @@ class WalkTimeline(Timeline[ValueRun]):
         def row(step: int) -> TraceRow:
             return TraceRow(run.strides[step].state, None, remark=self._doing(run, step))
 
-        return Trace(run.last, row, run.ending.fault or self._sentence(run, run.last), False)
+        return Trace(run.last, row, self._last_words(run), False)
 
 
 def _last_move(run: ValueRun) -> list[Any]:

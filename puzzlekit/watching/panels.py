@@ -13,8 +13,8 @@ from puzzlekit.draw.palette import GREY, INK, MIST, ORANGE, PAPER, RED, SERIES, 
 from puzzlekit.state import State
 from puzzlekit.table.pictures import Show, view_of
 from puzzlekit.table.plain import TextView, text_scene
-from puzzlekit.watching.steps import Curve, written
-from puzzlekit.wording import counted, shortened
+from puzzlekit.watching.steps import Curve
+from puzzlekit.wording import counted, shortened, written
 
 WIDTH, HEIGHT, GAP = 920, 430, 8
 FADE = "#ffffff99"
@@ -131,9 +131,9 @@ def packed(
 
 
 class Thumbnails:
-    def __init__(self, start: Any, show: Show | None, moves: Iterable[tuple[Any, Any]]) -> None:
-        self._show = show or (lambda value: value)
-        self._view = view_of(self._show(start), ((self._show(a), self._show(b)) for a, b in moves))
+    def __init__(self, start: Any, show: Show, moves: Iterable[tuple[Any, Any]]) -> None:
+        self._show = show
+        self._view = view_of(show(start), ((show(a), show(b)) for a, b in moves))
         self._is_text = type(self._view).scene is TextView.scene
         self._scenes: dict[int, tuple[Any, Scene]] = {}  # by id, as equal states may look unalike
         first = self._scene(start)
@@ -144,7 +144,7 @@ class Thumbnails:
         """What to call a state whose text is one line."""
         try:
             shown = self._show(state)
-            text = _text_of(state if isinstance(shown, tuple) else shown)  # rows are no name
+            text = _text_of(state if isinstance(shown, tuple) else shown)  # a tuple is a picture
         except Exception:
             return None
         return text if len(text) <= 60 and "\n" not in text else None
@@ -192,7 +192,7 @@ class Thumbnails:
             shown = self._show(state)
             if not self._is_text:
                 return self._view.thumbnail(shown)
-        except Exception:  # a wrong answer may hold anything; the start showed that `show` works
+        except Exception:  # `show` may fail on what a wrong answer holds, so draw that as text
             shown = state
         return replace(text_scene(_squarish(shown), 72, 60), background=PAPER)
 
@@ -309,9 +309,8 @@ def _flowed(words: Mapping[str, str], area: Area, size: float, most_lines: int) 
             x, y = left, y + height
         texts.append(Text(x, y, name, size, INK, "left", bold=True, mono=True))
         x += indent
-        for number, line in enumerate(
-            _wrapped(value, area.right - x, area.width - 14, size, most_lines)
-        ):
+        lines = _wrapped(value, area.right - x, area.width - 14, size, most_lines)
+        for number, line in enumerate(lines):
             if number:
                 x, y = left + 10, y + height
             texts.append(Text(x, y, line, size, INK, "left"))
@@ -329,7 +328,7 @@ def _wrapped(text: str, first: float, later: float, size: float, most_lines: int
             lines[-1] = joined
         elif len(lines) < most_lines:
             lines.append(piece)
-        else:
+        else:  # the last line overflows, and is cut below
             lines[-1] = joined
             break
     rooms = [first, *[later] * len(lines)]

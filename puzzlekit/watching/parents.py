@@ -1,6 +1,6 @@
 """Find the step that each step's state came from. Many steps may have generated it.
 
-The sources, of which the first that speaks is believed:
+The sources, in the order in which they are tried:
 
 1. the step that added the very entry that left the frontier, if that is more than a bare state;
 2. the function's own table of parents;
@@ -17,7 +17,7 @@ from functools import cached_property
 from math import inf
 
 from puzzlekit.watching.columns import Columns
-from puzzlekit.watching.copies import Copy, Entry
+from puzzlekit.watching.copies import Copy, Item
 from puzzlekit.watching.frames import NO_STEP
 from puzzlekit.watching.frontier import Frontier, Queued
 from puzzlekit.watching.recorder import Recording
@@ -32,13 +32,11 @@ class Ancestry:
     ) -> None:
         self._recording, self._frontier, self._columns = recording, frontier, columns
         self.is_recursive = max(recording.levels, default=1) > 1
-        self.repeats: dict[
-            int, int
-        ] = {}  # a step that asks about a node again, and the node's step
+        self.repeats: dict[int, int] = {}  # from a step that asks again, to the first that asked
         self.round_starts = [0]
         # By step:
         self.parents, self.depths = array("i"), array("i")
-        self.rows: list[dict[str, dict[int, Entry]]] = []  # of each table, by state
+        self.rows: list[dict[str, dict[int, Item]]] = []  # of each table, by state
         self.lowered: list[dict[int, float]] = []  # the children given a lower number in a table
         # By state, the steps that gave it a lower number in a table, and those that expanded it:
         self._improvers: dict[int, list[int]] = {}
@@ -47,7 +45,7 @@ class Ancestry:
         self._find_parents()
 
     def parent_of(self, state: int, queued: Queued | None, now: int) -> int:
-        """By sources 1, 2 and 5, for a state that waits after the step `now`."""
+        """The parent of a state that waits after the step `now`, by sources 1, 2 and 5 above."""
         origin = UNKNOWN if queued is None or queued.origin is None else queued.origin
         is_bare = queued is None or not (queued.entry.numbers or len(queued.entry.states) > 1)
         if not is_bare and origin != UNKNOWN:
@@ -94,7 +92,7 @@ class Ancestry:
 
     def _find_parents(self) -> None:
         recording = self._recording
-        generators: dict[int, int] = {}  # by state, the one step of this round, or else UNKNOWN
+        generators: dict[int, int] = {}  # by state: the step that generated it; UNKNOWN if several
         for step in range(len(recording)):
             state = recording.expanded[step]
             if step >= len(recording.details) and self.is_plain_queue:  # most steps of a long run
@@ -135,7 +133,7 @@ class Ancestry:
         state = recording.expanded[step]
         if step == 0:
             return True
-        if state != 0:  # one that came from nowhere, such as the far end of a search from both
+        if state != 0:  # a root if no step generated it, as with the goal in bidirectional search
             return recording.first_seen[state] == NO_STEP and step == self._first_steps[state]
         if frontier and step < len(frontier.lines) and frontier.lines[step - 1] is not None:
             return step in frontier.restarts
@@ -157,7 +155,7 @@ class Ancestry:
             parent = self.parent_of(state, taken, step - 1) if taken else UNKNOWN
             is_disputed = parent >= 0 and named not in (None, recording.expanded[parent])
             if is_disputed and self._frontier and not self._columns[self._frontier.name].parent:
-                return  # an entry with no parent of its own came one way, and a table says another
+                return  # the frontier and a table disagree, so the parent stays unknown
             yield parent
             if named is not None:
                 yield self._latest(self._expanders, named, step - 1)
@@ -240,7 +238,7 @@ class Ancestry:
 
     @cached_property
     def steps_by_layers(self) -> int:
-        """For how long it goes breadth first, with the states that wait shared among its lists."""
+        """The steps for which it goes breadth first with several lists in place of one queue."""
         if self._frontier or not self._is_in_order:
             return 0
         recording, waiting, done = self._recording, set[int](), set[int]()
@@ -256,7 +254,7 @@ class Ancestry:
 
     @cached_property
     def _is_walk(self) -> bool:
-        """Whether each state is a child of the last one, and it has no list to go back by."""
+        """Whether each state is a child of the last one, and no list keeps a way back."""
         recording, expanded = self._recording, self._recording.expanded
         if self._frontier or self.is_recursive or self._improvers:
             return False

@@ -56,7 +56,7 @@ class Recording:
         self.at_return: dict[str, Any] = {}
 
     def __len__(self) -> int:
-        return len(self.unexpanded)  # the last to be written: a step may be cut short by a stop
+        return len(self.unexpanded)  # it is written last, so a half-written step is not counted
 
     def children(self, step: int) -> "array[int]":
         return self.all_children[self.first_child[step] : self.first_child[step + 1]]

@@ -219,7 +219,7 @@ def remarked(call: Call, meter: Meter, answer: Any, remark: str, states: Any = (
 
 
 def _remark(answer: Any, call: Call) -> str:
-    """To count the moves, or to fill a region, is no fault."""
+    """Words for an answer that is no path and yet no fault, such as a count. Else empty."""
     if isinstance(answer, Yielded):
         return f"yielded {counted(answer.total, 'value')}"
     if isinstance(answer, dict):

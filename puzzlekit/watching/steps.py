@@ -1,12 +1,12 @@
 """What `explain` says of a run, and all that the pictures know of it. None means "not known"."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple, TypeVar
 
 from puzzlekit.watching.running import Ending
-from puzzlekit.wording import shortened
+from puzzlekit.wording import written
 
 T = TypeVar("T")
 Numbers = tuple[tuple[str, float], ...]  # each with its field's name, or "" if it has none
@@ -30,7 +30,7 @@ class Child(NamedTuple):
     now: float | None = None
 
 
-class Listed(NamedTuple):
+class Member(NamedTuple):
     """An entry of one of the function's collections."""
 
     state: Any
@@ -49,7 +49,7 @@ class Listing(NamedTuple):
     kind: type  # list, set or dict
     size: int
     noun: str = "item"  # or "state", or "path"
-    entries: Sequence[Listed | None] = ()  # None stands for those that were not copied
+    entries: Sequence[Member | None] = ()  # None stands for those that were not copied
     is_frontier: bool = False
     is_in_leaving_order: bool = False
 
@@ -59,15 +59,16 @@ class Step:
     state: Any
     children: list[Child]
     variables: dict[str, Any]  # a Listing, a OneState, or a number, text or None as it is
-    parent: int | None = None  # the step that the state came from. NO_STEP for a root
-    depth: int | None = None
-    g: float | None = None
-    h: float | None = None
-    f: float | None = None
-    frontier: Sequence[Listed] | None = None  # once the children have joined
-    repeats: int | None = None  # the earlier step, if this one only asks about its node again
-    round_start: int = 0  # the step at which the search last began again from the start
-    level: int | None = None  # of recursion
+    parent: int | None  # the step that the state came from. NO_STEP for a root
+    parent_state: Any
+    depth: int | None
+    g: float | None
+    h: float | None
+    f: float | None
+    frontier: Sequence[Member] | None  # once the children have joined
+    repeats: int | None  # the earlier step, if this one only asks about its node again
+    round_start: int  # the step at which the search last began again from the start
+    level: int | None  # of recursion
 
 
 class Curve(NamedTuple):
@@ -83,20 +84,20 @@ class Run:
     name: str
     start: Any
     steps: Sequence[Step]
-    calls: Sequence[tuple[Any, list[Any]]]  # just each step's state and children, which is quicker
+    calls: Sequence[tuple[Any, list[Any]]]  # each step's state and children: quicker than `steps`
     ending: Ending
     curve: Curve
-    expansions: Sequence[int]  # the steps that are no repeats
+    expansions: Sequence[int]  # the steps that do not repeat an earlier one
     way_to: Callable[[int], list[Any]]  # the states from a root to a step's. Empty if not known
-    at_return: dict[str, Any] = field(default_factory=dict)  # the variables
-    path_costs: Sequence[float | None] = ()  # the cost so far, along the path that it returned
-    round_starts: Sequence[int] = (0,)
-    landmarks: Sequence[int] = ()  # the steps that begin a round, or go deeper than any before
-    is_ordered: bool = False  # whether each frontier is in the order of leaving
-    is_priced: bool = False
-    holds_g: bool = False  # whether the function keeps the cost so far
-    holds_f: bool = False  # whether the function keeps g + h
-    estimate: Callable[[Any], float | None] = lambda state: None
+    at_return: dict[str, Any]  # the variables
+    path_costs: Sequence[float | None]  # the cost so far, along the path that it returned
+    round_starts: Sequence[int]
+    landmarks: Sequence[int]  # the steps that begin a round, or go deeper than any before
+    is_ordered: bool  # whether each frontier is in the order of leaving
+    is_priced: bool
+    holds_g: bool  # whether the function keeps the cost so far
+    holds_f: bool  # whether the function keeps g + h
+    estimate: Callable[[Any], float | None]
 
     @property
     def last(self) -> int:
@@ -104,7 +105,7 @@ class Run:
         return len(self.steps)
 
 
-def table_entries(run: Run, step: int) -> Iterator[tuple[str, Listed]]:
+def table_entries(run: Run, step: int) -> Iterator[tuple[str, Member]]:
     """Each entry of the function's dicts at a step, with the name of its dict."""
     variables = run.steps[step].variables if step < run.last else run.at_return
     for name, value in variables.items():
@@ -124,16 +125,6 @@ class OnDemand(Sequence[T]):
     def __getitem__(self, index: Any) -> Any:
         chosen = range(self._count)[index]
         return [*map(self._make, chosen)] if isinstance(chosen, range) else self._make(chosen)
-
-
-def written(value: Any) -> str:
-    """A number or some other plain value, as short as it can be read."""
-    if isinstance(value, float):
-        digits = 10 if abs(value) >= 1_000 else 6
-        return f"{value + 0:,.{digits}g}".replace("inf", "∞")  # adding 0 turns -0 into 0
-    if type(value) is int:
-        return f"{value:,}" if abs(value) < 10**18 else f"{value.bit_length():,} bits"
-    return shortened(repr(value) if isinstance(value, str) else str(value), 24)
 
 
 def numbers_in_words(numbers: Numbers) -> str:

@@ -13,9 +13,9 @@ from puzzlekit.watching import panels
 from puzzlekit.watching.by_value import ValueRun
 from puzzlekit.watching.copies import OneState
 from puzzlekit.watching.panels import Area, Plot, Strip, Thumbnails, card
-from puzzlekit.watching.steps import Listed, Listing, Run, Status, Step, numbers_in_words, written
+from puzzlekit.watching.steps import Listing, Member, Run, Status, Step, numbers_in_words
 from puzzlekit.watching.trace import Trace, TraceRow, one_line
-from puzzlekit.wording import counted
+from puzzlekit.wording import counted, written
 
 R = TypeVar("R", Run, ValueRun)
 MAX_LISTED = 40  # entries of one variable
@@ -27,11 +27,11 @@ class Timeline(ABC, Generic[R]):
     jump = "Next depth"
     seconds_a_step = 0.7
 
-    def __init__(self, runs: Sequence[R], show: Show | None) -> None:
+    def __init__(self, runs: Sequence[R], show: Show) -> None:
         self.runs: Sequence[R] = runs
         self.last = max(run.last for run in runs)
         self.poster_step = self.last
-        self._show = show or (lambda state: state)
+        self._show = show
         moves = ((state, child) for state, children in runs[0].calls for child in children)
         self._thumbnails = Thumbnails(runs[0].start, show, moves)
 
@@ -54,7 +54,7 @@ class Timeline(ABC, Generic[R]):
         """The steps that the jump button stops at."""
 
     def jump_from(self, step: int) -> int:
-        """It follows the first run that is still going."""
+        """The next landmark of the first run that is still going."""
         run = next((run for run in self.runs if step < run.last), self.runs[0])
         return next((mark for mark in self._landmarks(run) if mark > step), max(step, run.last))
 
@@ -86,6 +86,13 @@ class Timeline(ABC, Generic[R]):
     def _name(self, state: Any) -> str:
         return self._thumbnails.name(state) or "a state"
 
+    def _card_of(self, values: Mapping[str, Any], area: Area, title: str = "") -> list[Shape]:
+        shapes, inner = card(area, title)
+        return shapes + panels.variables(values, inner, self._thumbnails)
+
+    def _last_words(self, run: R) -> str:
+        return run.ending.fault or self._sentence(run, run.last)
+
     def _sentence(self, run: R, step: int) -> str:
         if step < run.last:
             return self._doing(run, step)
@@ -106,7 +113,7 @@ class PathTimeline(Timeline[Run]):
 
     def trace(self, index: int) -> Trace:
         run = self.runs[index]
-        ending = run.ending.fault or self._sentence(run, run.last)
+        ending = self._last_words(run)
         if run.ending.result.path and self._thumbnails.name(run.start):
             ending += f" The path: {', '.join(map(one_line, run.ending.result.path[:200]))}"
             ending += "." if len(run.ending.result.path) <= 200 else ", …"
@@ -114,12 +121,11 @@ class PathTimeline(Timeline[Run]):
         def row(number: int) -> TraceRow:
             step = run.steps[run.expansions[number]]
             waiting = None if step.frontier is None else list(step.frontier)
-            has_parent = step.parent is not None and step.parent >= 0
             return TraceRow(
                 *(step.state, step.depth, step.g, step.h, step.f),
                 None if waiting is None else [entry.state for entry in waiting],
                 None if waiting is None else [entry.priority for entry in waiting],
-                run.steps[step.parent or 0].state if has_parent else None,
+                step.parent_state,
                 _cheaper_ways(step, one_line),
             )
 
@@ -165,9 +171,8 @@ class PathTimeline(Timeline[Run]):
         return Plot([run.curve for run in self.runs])
 
     def _variables(self, run: Run, step: int, area: Area, has_title: bool = True) -> list[Shape]:
-        title = "Its variables" if step < run.last else "Its variables at the end"
-        shapes, inner = card(area, title if has_title else "")
-        return shapes + panels.variables(self.values(run, step), inner, self._thumbnails)
+        title = variables_title(run, step) if has_title else ""
+        return self._card_of(self.values(run, step), area, title)
 
     def values(self, run: Run, number: int) -> dict[str, str | Strip]:
         """The function's variables at a step, as words or pictures."""
@@ -192,21 +197,25 @@ class PathTimeline(Timeline[Run]):
         if value.noun == "state" and value.kind is list and may_repeat:
             size = f"{value.size:,} entries"  # which may be many more than its different states
         if self._has_pictures and (value.kind is list or value.is_frontier):
-            pictured = [entry and (entry.state, entrys_numbers(entry)) for entry in entries]
+            pictured = [entry and (entry.state, _numbers_of(entry)) for entry in entries]
             return Strip(size, pictured, value.is_in_leaving_order)
         if self._has_pictures and not all(map(self._thumbnails.is_brief, states)):
             return size
         words = ", ".join(self._in_words(entry, value) if entry else "…" for entry in entries)
         return f"{size}: {words}" if value.size > 8 or value.noun == "path" else words
 
-    def _in_words(self, entry: Listed, listing: Listing) -> str:
+    def _in_words(self, entry: Member, listing: Listing) -> str:
         """Such as 'B←A 3', for a table which says that B comes from A, and costs 3."""
         has_parent = entry.parent is not None and listing.kind is dict and not listing.is_frontier
         parent = f"←{self._name(entry.parent)}" if has_parent else ""
-        return f"{self._name(entry.state)}{parent} {entrys_numbers(entry)}".strip()
+        return f"{self._name(entry.state)}{parent} {_numbers_of(entry)}".strip()
 
 
-def entrys_numbers(entry: Listed) -> str:
+def variables_title(run: Run, step: int) -> str:
+    return "Its variables" if step < run.last else "Its variables at the end"
+
+
+def _numbers_of(entry: Member) -> str:
     return numbers_in_words(entry.numbers) if entry.priority is None else written(entry.priority)
 
 

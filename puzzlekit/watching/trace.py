@@ -3,10 +3,9 @@
 import html
 from collections.abc import Callable
 from typing import Any, NamedTuple
-from unicodedata import east_asian_width
 
-from puzzlekit.watching.steps import OnDemand, written
-from puzzlekit.wording import shortened
+from puzzlekit.watching.steps import OnDemand
+from puzzlekit.wording import aligned, shortened, written
 
 
 class TraceRow(NamedTuple):
@@ -60,12 +59,7 @@ class Trace(OnDemand[TraceRow]):
 
     def _text(self, most: int) -> str:
         table, footer = self._table(most)
-        widths = [max(map(_columns, column)) for column in zip(*table)]
-        lines = (
-            "  ".join(cell + " " * (width - _columns(cell)) for cell, width in zip(cells, widths))
-            for cells in table
-        )
-        return "\n".join([*(line.rstrip() for line in lines), footer])
+        return "\n".join([*(line.rstrip() for line in aligned(table)), footer])
 
     def _table(self, most: int) -> tuple[list[list[str]], str]:
         """A heading and rows of cells, less the columns that are empty; and the words below."""
@@ -92,8 +86,3 @@ class Trace(OnDemand[TraceRow]):
         if len(row.frontier) > most:
             entries.append(f"and {len(row.frontier) - most:,} more")
         return ", ".join(entries) or "empty"
-
-
-def _columns(text: str) -> int:
-    """A Japanese letter takes two columns of a terminal."""
-    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)

@@ -46,7 +46,7 @@ class Valued(NamedTuple):
     variables: Variables
 
 
-Event = Entered | Returned | Expanded | Valued
+CallEvent = Entered | Returned | Expanded | Valued
 
 
 class ValueRecorder(Meter):
@@ -58,7 +58,7 @@ class ValueRecorder(Meter):
         super().__init__(start, neighbours, budget)
         self.forget()
         self.value = value
-        self.events: list[Event] = []
+        self.events: list[CallEvent] = []
         self._frames: list[FrameType] = []
         self._is_followed: dict[CodeType, bool] = {}
 

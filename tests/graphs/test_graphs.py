@@ -99,3 +99,13 @@ def test_a_game_tree_gives_maxs_value_at_any_depth():
 def test_a_bad_tree_is_refused_by_its_place(nested, complaint):
     with pytest.raises(ParseError, match=complaint):
         graphs.game_tree(nested)
+
+
+def test_a_large_cost_keeps_all_its_digits():
+    start = graphs.parse("S G 1234568; S A 1234566; A G 1", "S", "G")
+    assert {"1,234,568", "1,234,566"} <= {
+        shape.text for shape in scene_of(start).shapes if isinstance(shape, Text)
+    }
+    table = Playthrough(start, view_of(start))
+    table.move("G")
+    assert "cost of 1,234,568. The cheapest way costs 1,234,567." in table.message

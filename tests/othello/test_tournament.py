@@ -86,3 +86,9 @@ def test_a_class_folder_on_a_process_pool(tmp_path, capsys):
     assert replay(standings.history("Łukasz", "random")).state == othello.new(6)
     assert standings.history("Łukasz", "random")[-1].is_over()
     assert len(list(tmp_path.iterdir())) == 11
+
+
+def test_the_table_stays_in_line_with_japanese_names():
+    game = {"black": "太郎", "white": "anna", "black_discs": 40, "white_discs": 24}
+    lines = repr(othello.Standings([game])).replace("太郎", "taro").splitlines()
+    assert len(lines) == 3 and len(set(map(len, lines))) == 1

@@ -12,7 +12,7 @@ from puzzlekit import graphs, replay, search, watch
 from puzzlekit.draw import Line
 from puzzlekit.draw.palette import BLUE, ORANGE
 from puzzlekit.watching import record
-from puzzlekit.watching.steps import written
+from puzzlekit.wording import written
 from tests.watching import learners, styles
 from tests.watching.scenes import flattened, words
 

@@ -3,6 +3,7 @@
 Cell = tuple[int, int]  # (row, column), from 0 at the top left
 
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+DIRECTION_WORDS = {step: word for word, step in DIRECTIONS.items()}
 
 
 def distance(a: Cell, b: Cell) -> int:

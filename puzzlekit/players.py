@@ -22,19 +22,19 @@ Player = Callable[..., Any]  # is given a position, and perhaps options of its o
 
 def random(position: State, seed: int | None = None) -> Any:
     """Any legal move. With a seed, always the same one in the same position."""
-    return Seeded(f"{settle_seed(seed)} {position}").choice(_choices(position))
+    return Seeded(f"{settle_seed(seed)} {position}").choice(moves_to_choose(position))
 
 
 def computer(position: State, seconds: float = 2, seed: int | None = None) -> Any:
     """A perfect move if the game can be searched out in time, and otherwise a sound one."""
-    moves = _choices(position)
+    moves = moves_to_choose(position)
     return moves[0] if len(moves) == 1 else advise(position, seconds, seed).move
 
 
 GENERAL: Mapping[str, Player] = MappingProxyType({"computer": computer, "random": random})
 
 
-def _choices(position: State) -> list[Any]:
+def moves_to_choose(position: State) -> list[Any]:
     if moves := moves_left(position):
         return moves
     raise IllegalMove("The game is over, so there is no move to choose.")
@@ -63,8 +63,9 @@ def seeded(player: Player, seed: int) -> Player:
 
 
 class Mendable:
-    """A function that may be defined again. To run its cell again makes a new function of the same
-    name, and `latest` is that one. A function that has no name in its notebook stays as it is.
+    """Follows a function by its name, so that running its cell again changes what `latest` gives.
+
+    A function that has no name in its notebook stays as it is.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:

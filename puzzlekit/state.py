@@ -64,5 +64,5 @@ def is_for_two(state: Any) -> bool:
 
 
 def moves_left(state: State) -> list[Any]:
-    """None once the game has ended, whether its rules say that by `is_over` or by `moves`."""
+    """Empty once the game has ended, whether its rules say that by `is_over` or by `moves`."""
     return [] if state.is_over() else list(state.moves())

@@ -37,8 +37,7 @@ class Layout:
         return int((y - self.origin) // self.cell), int((x - self.origin) // self.cell)
 
     def middle(self, piece: Piece) -> Point:
-        row, col = _heart(piece)
-        return self.point(row, col)
+        return self.point(*_heart(piece))
 
 
 def leaver(board: Board) -> Piece | None:

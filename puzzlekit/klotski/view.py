@@ -8,20 +8,10 @@ from itertools import groupby, pairwise
 from puzzlekit.draw import Box, Disc, Frame, Scene
 from puzzlekit.draw.palette import INK
 from puzzlekit.draw.shapes import arrow
+from puzzlekit.grid import DIRECTION_WORDS, Cell
 from puzzlekit.klotski import scene as art
 from puzzlekit.klotski.collection import layouts
-from puzzlekit.klotski.rules import (
-    DIRECTIONS,
-    METRICS,
-    Board,
-    Cell,
-    Move,
-    Piece,
-    Route,
-    cell_name,
-    routes,
-    shifted,
-)
+from puzzlekit.klotski.rules import METRICS, Board, Move, Piece, Route, cell_name, routes, shifted
 from puzzlekit.klotski.solver import solve
 from puzzlekit.search import Budget, Result
 from puzzlekit.state import IllegalMove
@@ -42,10 +32,10 @@ class KlotskiView(View[Board]):
         self.let_go()
 
     def let_go(self) -> None:
-        self.chosen: str | None = None  # a letter, because it follows its piece
+        self.chosen: str | None = None  # the piece's letter, which stays the same as it moves
         self.carried: tuple[float, float] | None = None  # how far, in rows and columns
         self.aiming = False  # whether a tap has asked where the chosen piece should go
-        self.dropped = 0  # how many of the coming moves a hand has already shown
+        self.dropped = 0  # how many of the coming moves were dragged, and need no animation
 
     def changed(self, event: Event) -> None:
         self.dropped = max(0, self.dropped - 1)
@@ -69,12 +59,8 @@ class KlotskiView(View[Board]):
             return [] if self.dropped > 1 else [Frame(self.scene(after), 0.06)]
         route = before.route(move)
         label = before.pieces[route[0]]
-        return [
-            Frame(
-                art.scene(before, (label, *_offset(route[0], place)), self.chosen), SECONDS_A_CELL
-            )
-            for place in route[1:]
-        ]
+        shifts = ((label, *_offset(route[0], place)) for place in route[1:])
+        return [Frame(art.scene(before, shift, self.chosen), SECONDS_A_CELL) for shift in shifts]
 
     def finale(self, state: Board) -> list[Frame]:
         if not (piece := art.leaver(state)):
@@ -298,7 +284,6 @@ def _name(board: Board, piece: Piece, article: str = "the") -> str:
 
 
 def _directions(route: Route) -> str:
-    words = {step: word for word, step in DIRECTIONS.items()}
-    legs = groupby(words[_offset(*pair)] for pair in pairwise(route))
+    legs = groupby(DIRECTION_WORDS[_offset(*pair)] for pair in pairwise(route))
     lengths = [(word, len(list(steps))) for word, steps in legs]
     return ", then ".join(word if length == 1 else f"{word} {length}" for word, length in lengths)

@@ -99,7 +99,7 @@ class Referee:
                 raise
             position = position.after(moves[-1])
         value = final_value(position)
-        return _played(fixture, moves, 0 - value if len(moves) % 2 else value)
+        return _played(fixture, moves, 0 - value if len(moves) % 2 else value)  # never -0.0
 
 
 def hold(

@@ -7,9 +7,8 @@ from puzzlekit.limits import Budget
 from puzzlekit.othello.bits import BOARDS, cell, each, final_lead, flipped, legal
 from puzzlekit.othello.lookahead import best_move
 from puzzlekit.othello.rules import Position, require_position
-from puzzlekit.players import Player, random
+from puzzlekit.players import Player, moves_to_choose, random
 from puzzlekit.search import two_players
-from puzzlekit.state import IllegalMove
 
 # A quarter of the board, with the corner at the top left.
 WEIGHTS = (
@@ -71,6 +70,4 @@ players: Mapping[str, Player] = MappingProxyType(
 
 def _moves(position: Position) -> list[str]:
     require_position(position, "A player")
-    if position.is_over():
-        raise IllegalMove("The game is over, so there is no move to choose.")
-    return position.moves()
+    return moves_to_choose(position)

@@ -44,9 +44,8 @@ def board(position: Position, last: int = 0, edge_on: int = 0) -> list[Shape]:
         shapes.append(Line([(MARGIN, along), (far, along)], GRID, 1.5))
     for square in each(position.mine | position.theirs):
         face = [disc(0, 0, 0.41 * step, position.disc_on(square))]
-        shapes.append(
-            Group(face, *centre(square, size), 0.06 if square & edge_on else 1, id=square)
-        )
+        squeeze = 0.06 if square & edge_on else 1
+        shapes.append(Group(face, *centre(square, size), squeeze, id=square))
     if last:
         x, y = centre(last, size)
         shapes.append(Box(x - step / 9, y - step / 9, step / 4.5, step / 4.5, RED, radius=2))
@@ -87,7 +86,7 @@ def ray_marks(square: int, rays: Sequence[Ray], size: int) -> list[Shape]:
 
 
 def value_marks(values: Mapping[str, float], exact: bool, size: int) -> list[Shape]:
-    """Each move's value on its square, the best ones ringed. A guess wears a question mark."""
+    """Each move's value on its square, the best ones ringed. A guess has a question mark."""
     shapes: list[Shape] = []
     step, best = SIDE / size, max(values.values())
     for move in filter(SQUARES.__contains__, values):

@@ -14,7 +14,7 @@ from puzzlekit.othello.bits import NAMES, each, final_lead, flipped, legal
 from puzzlekit.othello.rules import Position, require_position
 from puzzlekit.search.result import Result, report, solved_by
 
-FEW = 5  # with no more empty squares than this, care costs more than it saves
+FEW = 5  # with no more empty squares than this, ordering moves costs more than it saves
 MAX_TABLE = 1_000_000
 CORNERS = 0x8100000000000081
 QUARTERS = (0x0F0F0F0F, 0xF0F0F0F0, 0x0F0F0F0F << 32, 0xF0F0F0F0 << 32)

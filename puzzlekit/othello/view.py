@@ -43,7 +43,7 @@ class OthelloView(View[Position]):
         self.chosen = {COLOURS[BLACK]: black, COLOURS[WHITE]: white}
         self.shows_rays, self.transcript = bool(rays), transcript
         self.leads: list[Lead] = []  # for each position of the game under review; else empty
-        self.is_pasted = False  # whether that game was played elsewhere, by we know not whom
+        self.is_pasted = False  # whether that game was pasted, so that its players are not known
         self.cursor = 0  # a square, or 0 for none
 
     @property
@@ -71,9 +71,8 @@ class OthelloView(View[Position]):
     # Drawing
 
     def scene(self, state: Position) -> Scene:
-        if not hasattr(self, "table"):
-            return art.still(state, art.board(state) + art.legal_marks(state))
-        shapes = art.board(state, self._last_square()) + art.legal_marks(state)
+        played = _discs(self.table.history.moves) if hasattr(self, "table") else []
+        shapes = art.board(state, SQUARES[played[-1]] if played else 0) + art.legal_marks(state)
         if self.cursor and not state.is_over():
             if self.shows_rays and self.cursor & state.empty:
                 shapes += art.ray_marks(self.cursor, rays(state, self.cursor), state.size)
@@ -117,16 +116,9 @@ class OthelloView(View[Position]):
         names = {c: side if is_anonymous else self.seats.who(side) for c, side in COLOURS.items()}
         return art.beside(shapes + extra, state, names)
 
-    def _last_square(self) -> int:
-        played = _discs(self.table.history.moves)
-        return SQUARES[played[-1]] if played else 0
-
     def _all_moves(self) -> list[str]:
         history = self.table.history
         return [*history.moves, *(step.move for step in reversed(history.undone))]
-
-    def _transcript(self) -> str:
-        return " ".join(_discs(self._all_moves()))
 
     # Words
 
@@ -176,6 +168,7 @@ class OthelloView(View[Position]):
 
     def controls(self, state: Position) -> Rows:
         size = next(words for words, size in SIZES.items() if size == state.size)
+        transcript = " ".join(_discs(self._all_moves()))
         review: list[Control] = []
         if self.leads:
             made, last = (len(_discs(m)) for m in (self.table.history.moves, self._all_moves()))
@@ -186,11 +179,7 @@ class OthelloView(View[Position]):
                 Menu("Board", list(SIZES), size, self._resize),
                 Switch("Rays", self.shows_rays, self._switch_rays),
             ],
-            [
-                Entry(
-                    "Game", "Review", self._review, self._transcript(), "paste moves: f5 d6 c3 ..."
-                )
-            ],
+            [Entry("Game", "Review", self._review, transcript, "paste moves: f5 d6 c3 ...")],
             review,
         ]
 
@@ -260,7 +249,7 @@ class OthelloView(View[Position]):
         if pointer.kind != "up" or not square:
             return []
         if square != art.square_at(pointer.x - pointer.dx, pointer.y - pointer.dy, state.size):
-            return []  # sliding off a square is a change of mind
+            return []  # a press that ends on another square is no tap
         if self.shows_rays and square != self.cursor:
             return self._choose(state, square)
         self.cursor = square if self.shows_rays else 0
@@ -280,7 +269,7 @@ class OthelloView(View[Position]):
 
     def _choose(self, state: Position, square: int) -> list[str]:
         self.cursor, name = square, NAMES[square]
-        turning = state.theirs & state.after(name).theirs  # or else the rules say why not
+        turning = state.theirs & state.after(name).theirs  # raises IllegalMove, with the rule
         flipped = counted(turning.bit_count(), "disc")
         self.table.say(f"{name} would flip {flipped}. Tap it or press Space to play it.")
         return []
@@ -290,7 +279,7 @@ class OthelloView(View[Position]):
         if self.leads and history.undone and history.undone[-1].move == move:
             return [move]  # the move that was played, so the review goes on
         if self.leads:
-            state.after(move)  # or else the rules say why not
+            state.after(move)  # raises IllegalMove, with the rule
             later = counted(len(history.undone), "later move")
             lost = f" That drops {later} of this game." if history.undone else ""
             question = f"End the review, and play {move} from here?{lost}"

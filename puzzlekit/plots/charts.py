@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from puzzlekit.draw.palette import BLUE, INK, MIST, SKY
-from puzzlekit.plots.style import Curve, axes, draw_curves, number, number_ticks, plain
+from puzzlekit.plots.style import Series, axes, draw_curves, number, number_ticks, plain
 from puzzlekit.search import Result
 from puzzlekit.wording import counted
 
@@ -23,7 +23,7 @@ def lines(
     ax: Axes | None = None,
 ) -> Axes:
     """A named line for each series: a list of values from x = 0, or a dict from x to y."""
-    curves: dict[str, Curve] = {}
+    curves: dict[str, Series] = {}
     for name, values in series.items():
         points = dict(values if isinstance(values, Mapping) else enumerate(values))
         if not points:

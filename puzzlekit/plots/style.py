@@ -15,7 +15,7 @@ from puzzlekit.plots.words import DescribedFigure
 
 DASHES = ("-", "--", "-.", ":")  # so that colour alone never tells two lines apart
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-Curve = tuple[Sequence[float], Sequence[float]]
+Series = tuple[Sequence[float], Sequence[float]]
 
 
 def axes(
@@ -87,7 +87,7 @@ def number_ticks() -> FuncFormatter:
     return FuncFormatter(lambda value, _: number(value))
 
 
-def draw_curves(ax: Axes, curves: Mapping[str, Curve], log: bool = False) -> None:
+def draw_curves(ax: Axes, curves: Mapping[str, Series], log: bool = False) -> None:
     """Lines that carry their own names: at the peak, or at the end of a line that only rises."""
     for index, (name, (xs, ys)) in enumerate(curves.items()):
         colour, dashes = SERIES[index % len(SERIES)], DASHES[index % len(DASHES)]
@@ -109,7 +109,7 @@ def draw_curves(ax: Axes, curves: Mapping[str, Curve], log: bool = False) -> Non
         _name_curves(ax, curves)
 
 
-def _name_curves(ax: Axes, curves: Mapping[str, Curve]) -> None:
+def _name_curves(ax: Axes, curves: Mapping[str, Series]) -> None:
     ax.autoscale_view()
     to_share = (ax.transScale + ax.transLimits).transform  # data to shares of the axes
     anchors = []

@@ -8,8 +8,8 @@ from numbers import Real
 from typing import Any, Literal
 
 from puzzlekit.limits import Budget, OutOfBudget, outcome_of, supervise
-from puzzlekit.search.problem import Cost, GoalTest, Neighbours, at_goal, children
-from puzzlekit.search.result import Outcome, Result, report
+from puzzlekit.search.problem import Cost, GoalTest, Neighbours, at_goal, children, moves_between
+from puzzlekit.search.result import Finding, Result, report
 from puzzlekit.search.two_players import own_value
 from puzzlekit.state import IllegalMove, State
 from puzzlekit.wording import learners_line, shortened
@@ -76,7 +76,7 @@ class Meter:
         """Every state that was generated, if each of them was expanded too."""
         return self._is_expanded if len(self._is_expanded) == self._distinct_expanded > 0 else None
 
-    def report(self, outcome: Outcome, **fields: Any) -> Result:
+    def report(self, outcome: Finding, **fields: Any) -> Result:
         return report(outcome, self.budget, peak_frontier=self.peak_frontier, **fields)
 
 
@@ -216,7 +216,7 @@ def path_result(
     if path is not None:
         path = _checked_path(path, meter.start, meter.neighbours, is_goal)
         total = _total(path, cost) if callable(cost) else None
-        return meter.report("solved", path=path, moves=_moves_along(path), cost=total, name=name)
+        return meter.report("solved", path=path, moves=moves_between(path), cost=total, name=name)
     states = meter.exhausted()
     if states is not None and not any(map(is_goal, states)):
         proof = "Every state that can be reached was tried, and none is a goal."
@@ -242,7 +242,7 @@ def choice_result(answer: Any, meter: Meter, name: str) -> Result:
     if move is not None:
         if move not in list(meter.neighbours(meter.start)):
             raise IllegalMove("The best child is not one move from the start.")
-        move = (_moves_along([meter.start, move]) or [move])[0]
+        move = (moves_between([meter.start, move]) or [move])[0]
     return meter.report("solved", score=score, move=move, name=name)
 
 
@@ -265,16 +265,3 @@ def _checked_path(
     if not is_goal(replayed[-1]):
         raise IllegalMove(f"The path ends at step {len(path) - 1}, which is not a goal.")
     return replayed
-
-
-def _moves_along(path: list[Any]) -> list[Any] | None:
-    """None for plain values, and for steps that only the caller's own `neighbours` allows."""
-    if not hasattr(path[0], "moves"):
-        return None
-    moves = []
-    for state, child in pairwise(path):
-        matches = [move for move in state.moves() if state.after(move) == child]
-        if not matches:
-            return None
-        moves.append(matches[0])
-    return moves

@@ -8,7 +8,8 @@ To expand a state is to ask for its neighbours. The frontier holds the states th
 reached but not yet expanded, and the algorithms differ mainly in which of them goes next.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, TypeVar
 
 S = TypeVar("S")  # a state: anything that can be a dict key
@@ -45,6 +46,22 @@ def own_cost(state: Any, child: Any) -> float:
 
 def has_own_costs(state: Any) -> bool:
     return callable(getattr(type(state), "move_cost", None))
+
+
+def moves_between(path: Sequence[Any]) -> list[Any] | None:
+    """The move from each state of a path to the next.
+
+    None for plain values, and for a step that no move of the state's own makes.
+    """
+    if not hasattr(path[0], "moves"):
+        return None
+    moves = []
+    for state, child in pairwise(path):
+        matches = [move for move in state.moves() if state.after(move) == child]
+        if not matches:
+            return None
+        moves.append(matches[0])
+    return moves
 
 
 def path_to(state: S, parents: Mapping[S, Any]) -> Path[S]:

@@ -10,12 +10,12 @@ from puzzlekit.search.problem import own_cost
 from puzzlekit.state import State
 from puzzlekit.wording import counted
 
-Outcome = Literal["solved", "impossible", "gave up"]
+Finding = Literal["solved", "impossible", "gave up"]
 
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    outcome: Outcome  # "impossible" only when that is proved
+    outcome: Finding  # "impossible" only when that is proved
     path: list[Any] | None = None  # the states from start to goal
     moves: list[Any] | None = None  # the moves between them; None for plain values
     score: float | None = None  # two players: the value for the side to move
@@ -45,7 +45,7 @@ class Result:
         return f"{found} ({work}). {self.reason}".strip()
 
 
-def report(outcome: Outcome, budget: Budget, **fields: Any) -> Result:
+def report(outcome: Finding, budget: Budget, **fields: Any) -> Result:
     """A result whose costs are read from the budget that the search spent."""
     return Result(
         outcome,

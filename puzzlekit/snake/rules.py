@@ -62,7 +62,7 @@ class Setup:
     tail_is_solid: bool
     seed: int
     foods: dict[int, Cell] = field(default_factory=dict, compare=False)  # by the snake's length
-    decoy: bool = field(default=False, compare=False)  # food falls otherwise than the seed says
+    decoy: bool = field(default=False, compare=False)  # if set, food does not follow the seed
 
     def food_for(self, body: Body) -> Cell | None:
         """Where food falls when the snake has just grown to this body."""
@@ -71,7 +71,7 @@ class Setup:
             return listed
         taken = set(body.cells)
         free = [cell for cell in beside(self.rows, self.cols) if cell not in taken]
-        # Each meal has dice of its own, so a position needs no memory of the earlier throws.
+        # Each food has its own random sequence, so a position need not remember earlier draws.
         dice = Seeded(f"{'decoy' if self.decoy else self.seed} {body.length}")
         return dice.choice(free) if free else None
 

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import accumulate, takewhile
 
 from puzzlekit.draw import Frame, Scene
+from puzzlekit.grid import where
 from puzzlekit.players import Mendable, name_of
 from puzzlekit.search import Budget
 from puzzlekit.snake.grid import STEPS, WORDS, Cell, beside, moves_along, step
@@ -120,13 +121,10 @@ class SnakeView(View[Game]):
         return f"The snake ran into {obstacle} at length {state.length:,}. Undo, or start again."
 
     def read_out(self, state: Game) -> str:
-        def place(cell: Cell) -> str:
-            return f"row {cell[0] + 1}, column {cell[1] + 1}"
-
-        food = f" The food is at {place(state.food)}." if state.food else ""
+        food = f" The food is at {where(state.food)}." if state.food else ""
         return (
-            f"The board is {state.rows} by {state.cols}. The head is at {place(state.head)}, "
-            f"facing {WORDS[self._heading(state)]}, and the tail at {place(state.body[-1])}.{food}"
+            f"The board is {state.rows} by {state.cols}. The head is at {where(state.head)}, "
+            f"facing {WORDS[self._heading(state)]}, and the tail at {where(state.body[-1])}.{food}"
         )
 
     def _invitation(self) -> str:
@@ -218,9 +216,8 @@ class SnakeView(View[Game]):
 
     def _pilots(self) -> dict[str, Pilot]:
         """The pilots in the menu, each as its cell last defined it."""
-        entered = pilots | {
-            name: guest for name, guest in self.guests.items() if name not in pilots
-        }
+        guests = {name: guest for name, guest in self.guests.items() if name not in pilots}
+        entered = pilots | guests
         for name, pilot in entered.items():
             if name not in self._followed or self._followed[name][0] is not pilot:
                 self._followed[name] = pilot, Mendable(pilot)
@@ -247,7 +244,7 @@ class SnakeView(View[Game]):
         (self.table.pause if self.table.paused or driver == YOU else self.table.resume)()
 
     def _forget_plans(self) -> None:
-        """Forget any plan or turns: they were for another position, or another driver's."""
+        """Forget the plan and the turns, which were for another position or another driver."""
         pilot = self._pilots().get(self.driver)
         self.run = PilotRun(self.table.state, pilot) if pilot else None
         self.searched, self.planned = [], []

@@ -14,7 +14,7 @@ RANK, FACE_DOWN = 0x0F, 0x40
 BLANK = 0x0F  # a card that could be anything: it has a rank that nothing fits on
 Position = tuple[bytes, ...]
 Step = tuple[int, int, int]  # a Move's three numbers, as a plain tuple is quicker to make
-Line = list[Step | None]  # None is a deal
+Play = list[Step | None]  # a line of play, in which None is a deal
 
 
 class Weights(NamedTuple):
@@ -93,7 +93,7 @@ class Piles(dict[bytes, Pile]):
         ending_in: dict[int, list[int]] = {}
         for index, pile in enumerate(piles):
             ending_in.setdefault(pile.rank, []).append(index)
-        empty = ending_in.get(0, [])[:1]  # one empty column is much like another
+        empty = ending_in.get(0, [])[:1]  # empty columns are alike, so try only one
         for source, (cards, _, rank, run) in enumerate(piles):
             for size in range(1, run + 1):
                 targets = ending_in.get(rank + size, [])

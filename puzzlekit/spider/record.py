@@ -18,7 +18,7 @@ from filelock import FileLock
 from puzzlekit import storage
 from puzzlekit.seeds import settle_seed
 from puzzlekit.spider.rules import PACKS, Game, deal, read_move
-from puzzlekit.table.view import Event, Table
+from puzzlekit.table.view import Event, GameTable
 from puzzlekit.wording import counted, shortened
 
 FILE, FORMAT, VERSION = "spider.json", "puzzlekit spider record", 2
@@ -222,7 +222,7 @@ def _written(entries: SavedGames) -> bytes:
 class RecordSync:
     """Keeps the record in step with a board. Nothing is written until the person does something."""
 
-    table: Table
+    table: GameTable
     entry: SavedGame  # the game on the table
 
     def __init__(self) -> None:
@@ -239,7 +239,7 @@ class RecordSync:
     def is_undecided(self) -> bool:
         return self.entry.status in UNDECIDED and self.record.is_current(self.entry)
 
-    def open(self, table: Table) -> None:
+    def open(self, table: GameTable) -> None:
         start = table.state
         if start.seed is None or start != deal(start.suits, start.seed):
             raise ValueError("Only a new deal can be recorded: play(spider.deal(), record=True).")

@@ -97,11 +97,8 @@ def scene(
     shapes = [*_FURNITURE, *_side(rows, finished), *extras]
     for key, (card, x, y, squeeze) in lying.items():
         if gliding is None or key in gliding:
-            shapes.append(
-                Group(
-                    [_picture(card, -cards.WIDTH / 2, 0)], x + cards.WIDTH / 2, y, squeeze, id=key
-                )
-            )
+            centred = _picture(card, -cards.WIDTH / 2, 0)
+            shapes.append(Group([centred], x + cards.WIDTH / 2, y, squeeze, id=key))
         else:  # a bare picture costs a quarter of the drawing commands
             shapes.append(_picture(card, x, y))
     return Scene(WIDTH, HEIGHT, shapes, FELT)
@@ -147,11 +144,9 @@ def with_banner(table: Scene, game: Game) -> Scene:
     middle = (SIDE + WIDTH) / 2
     words = "All eight runs!" if game.is_goal() else "No way on"
     kings = [Card(KING, suit) for suit in game.finished if game.is_goal()]
+    arc = [(column_x(n + 1), 160 + 3 * (n - 3.5) ** 2) for n in range(len(kings))]
     banner: list[Shape] = [
-        *(
-            _picture(king, column_x(n + 1), 160 + 3 * (n - 3.5) ** 2)
-            for n, king in enumerate(kings)
-        ),
+        *(_picture(king, *place) for king, place in zip(kings, arc)),
         Box(middle - 170, 340, 340, 64, INK + "e6", cards.GOLD, 2, 12),
         Text(middle, 372, words, 32, cards.GOLD, bold=True),
     ]
@@ -215,7 +210,7 @@ class MoveAnimation:
         lying = spots(self.columns)
         old = last_places(self.columns[move.source], move.source, move.size)
         new = last_places(landed[move.target], move.target, move.size)
-        if not dropped:  # a hand has lifted them already
+        if not dropped:  # dragged cards are on top already
             self.add_frame(lifted(lying, {key: lying[key] for key in old}))
         lying = self._lay(landed)
         carried: Spots = {was: lying.pop(now) for was, now in zip(old, new)}
@@ -236,9 +231,8 @@ class MoveAnimation:
         self.add_frame(lifted(lying, run))
         corner = finished_corner(len(self.finished))
         gathered: Spots = {key: Spot(spot.card, *corner) for key, spot in run.items()}
-        self.add_frame(
-            self._lay({index: Column(column.down, column.up[:-KING])}) | gathered, COLLECT
-        )
+        left = self._lay({index: Column(column.down, column.up[:-KING])})
+        self.add_frame(left | gathered, COLLECT)
         self.finished += column.up[-1].suit
 
     def turn(self, turned: dict[int, Card]) -> None:

@@ -12,18 +12,18 @@ from itertools import count
 from puzzlekit.limits import Budget, OutOfBudget
 from puzzlekit.search.result import Result, report, solved_by
 from puzzlekit.seeds import Seeded
-from puzzlekit.spider.packed import Line, Piles, Position, Step, Weights, pack, pack_cards, unpack
+from puzzlekit.spider.packed import Piles, Play, Position, Step, Weights, pack, pack_cards, unpack
 from puzzlekit.spider.rules import Game
 
 FIRST_TRY, GROWTH, LONGEST_TRY = 30_000, 1.3, 150_000  # expansions before starting afresh
 MOVE_COST = 0.05
 REPEAT_PENALTY = 2.0  # added to a group's priority whenever one of its positions is expanded
-TALLY = [16**rank for rank in range(14)]  # summed, a hex digit counts the columns ending in a rank
+TALLY = [16**rank for rank in range(14)]  # in a sum, hex digit n counts the columns ending in n
 PEEKED = "The solver sees all the cards, even those face down and in the stock."
 
 Trail = tuple["Trail", Step | None] | None  # a line, linked backwards so that lines share a start
 # Priority, a ticket to break ties, moves so far, a position, a step still to make from it, trail.
-Queued = tuple[float, int, int, Position, Step | None, Trail]
+Waiting = tuple[float, int, int, Position, Step | None, Trail]
 
 
 class Queue:
@@ -31,11 +31,11 @@ class Queue:
 
     def __init__(self) -> None:
         self.seen: set[Position] = set()
-        self.groups: dict[int, list[Queued]] = {}
+        self.groups: dict[int, list[Waiting]] = {}
         self.penalty: dict[int, float] = {}
         self.best: list[tuple[float, int, int]] = []  # (priority, ticket, group); some are stale
 
-    def push(self, group: int, entry: Queued) -> None:
+    def push(self, group: int, entry: Waiting) -> None:
         entries = self.groups.setdefault(group, [])
         heappush(entries, entry)
         if entries[0] is entry:
@@ -61,7 +61,7 @@ class Queue:
         return None
 
 
-class Attempt:
+class SearchTry:
     """One search, with one set of weights."""
 
     def __init__(self, stock: Sequence[bytes], weights: Weights, split: bool) -> None:
@@ -70,7 +70,7 @@ class Attempt:
         self.tickets = count(0, -1)  # of equals, the newest goes first
         self.exhausted = False
 
-    def search(self, start: Position, limit: float, budget: Budget) -> Line | None:
+    def search(self, start: Position, limit: float, budget: Budget) -> Play | None:
         self._enter(0, start, 0, None)
         limit += budget.expanded
         while budget.expanded < limit and not self.exhausted:
@@ -122,7 +122,7 @@ class Attempt:
         return priority, group
 
 
-def _unwound(trail: Trail) -> Line:
+def _unwound(trail: Trail) -> Play:
     line = []
     while trail:
         trail, step = trail
@@ -130,11 +130,11 @@ def _unwound(trail: Trail) -> Line:
     return line[::-1]
 
 
-def _win(start: Position, stock: Sequence[bytes], budget: Budget) -> Line | None:
+def _win(start: Position, stock: Sequence[bytes], budget: Budget) -> Play | None:
     """A search that has gone astray seldom recovers, so start again with other weights."""
     chance, weights, limit, split = Seeded(0), Weights(), float(FIRST_TRY), False
     while True:
-        attempt = Attempt(stock, weights, split)
+        attempt = SearchTry(stock, weights, split)
         line = attempt.search(start, limit, budget)
         if line is not None or (attempt.exhausted and split):
             return line
@@ -178,7 +178,7 @@ REACH = 60  # how many moves apart two moves may be, and still be merged
 class Shortener:
     """Every change keeps `line` a win, so it is safe to stop at any moment."""
 
-    def __init__(self, start: Position, stock: Sequence[bytes], line: Line, piles: Piles) -> None:
+    def __init__(self, start: Position, stock: Sequence[bytes], line: Play, piles: Piles) -> None:
         self.stock, self.piles, self.line = stock, piles, line
         self.path = self._walk((start, 0), line)
 
@@ -198,7 +198,7 @@ class Shortener:
             if onward and onward[0] == step[1]:
                 between = self.line[first + 1 : last]
                 for size in {step[2], onward[2]}:
-                    direct: Line = [(step[0], onward[1], size)] if step[0] != onward[1] else []
+                    direct: Play = [(step[0], onward[1], size)] if step[0] != onward[1] else []
                     for stretch in ([*direct, *between], [*between, *direct]):
                         if self._swap(first, last + 1, stretch):
                             return True
@@ -214,7 +214,7 @@ class Shortener:
                 return self._swap(first, last, [step])
         return False
 
-    def _swap(self, first: int, last: int, stretch: Line) -> bool:
+    def _swap(self, first: int, last: int, stretch: Play) -> bool:
         """Put a stretch in place of line[first:last], if it is legal and ends in the same place."""
         path = self._walk(self.path[first], stretch)
         if len(path) <= len(stretch) or path[-1] != self.path[last]:
@@ -222,7 +222,7 @@ class Shortener:
         self.line[first:last], self.path[first : last + 1] = stretch, path
         return True
 
-    def _walk(self, start: tuple[Position, int], line: Line) -> list[tuple[Position, int]]:
+    def _walk(self, start: tuple[Position, int], line: Play) -> list[tuple[Position, int]]:
         """Each position on the way with the deals made so far, up to the first illegal step."""
         position, deals = start
         path = [start]

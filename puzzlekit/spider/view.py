@@ -144,7 +144,7 @@ class SpiderView(View[Game]):
     def __init__(self, record: bool = False) -> None:
         self.sync = RecordSync() if record else None
         self.selection = Selection(self._say)
-        self.dropped = False  # whether a hand has already carried the cards that are moving
+        self.dropped = False  # whether the moving cards were dragged, and so need not travel
         self.advice: dict[Game, Action] = {}  # the plan behind the last hint
 
     def let_go(self) -> None:
@@ -157,9 +157,8 @@ class SpiderView(View[Game]):
         carried: art.Spots = {}
         if selection.source is not None and selection.offset:
             dx, dy = selection.offset
-            for key in art.last_places(
-                state.columns[selection.source], selection.source, selection.size
-            ):
+            column = state.columns[selection.source]
+            for key in art.last_places(column, selection.source, selection.size):
                 carried[key] = lying[key]._replace(x=lying[key].x + dx, y=lying[key].y + dy)
         elif selection.source is not None:
             marks.append(art.outline(state, selection.source, selection.size, YELLOW))

@@ -89,20 +89,20 @@ def by_cell(grid: Labels) -> dict[Cell, str]:
 # Pieces
 
 
-class Piece(NamedTuple):
+class Block(NamedTuple):
     label: str
     cells: frozenset[Cell]
 
-    def shifted(self, down: int, right: int) -> "Piece":
-        return Piece(self.label, frozenset((row + down, col + right) for row, col in self.cells))
+    def shifted(self, down: int, right: int) -> "Block":
+        return Block(self.label, frozenset((row + down, col + right) for row, col in self.cells))
 
     @property
-    def shape(self) -> "Piece":
+    def shape(self) -> "Block":
         row, col = min(self.cells)
         return self.shifted(-row, -col)
 
 
-def pieces_of(grid: Labels, joined: Container[str]) -> dict[Hashable, Piece]:
+def pieces_of(grid: Labels, joined: Container[str]) -> dict[Hashable, Block]:
     """What stands on a grid. Cells that touch are one piece if their label is among `joined`.
 
     A piece that is alone in having its label is known by that, so it can be followed as it moves.
@@ -117,7 +117,7 @@ def pieces_of(grid: Labels, joined: Container[str]) -> dict[Hashable, Piece]:
                 if left.get(beside) == label:
                     del left[beside]
                     cells.append(beside)
-        pieces.append(Piece(label, frozenset(cells)))
+        pieces.append(Block(label, frozenset(cells)))
     counts = Counter(piece.label for piece in pieces)
     return {p.label if counts[p.label] == 1 else (p.label, min(p.cells)): p for p in pieces}
 
@@ -152,7 +152,7 @@ def moves_near(start: Any, neighbours: Callable[[Any], Any]) -> Iterator[tuple[A
                 frontier.append(child)
 
 
-def slides(before: Labels, after: Labels, joined: Container[str]) -> dict[Piece, Cell]:
+def slides(before: Labels, after: Labels, joined: Container[str]) -> dict[Block, Cell]:
     """The pieces that have plainly moved, and by how many rows and columns. A 0 is a gap."""
     old, new = (set(pieces_of(grid, joined).values()) for grid in (before, after))
     found = {}

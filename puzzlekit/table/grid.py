@@ -11,18 +11,17 @@ from puzzlekit.draw import Box, Group, Point, Scene, Shape, Text, text_width
 from puzzlekit.draw import palette as colours
 from puzzlekit.draw.palette import GREY, INK, MIST, RED, WHITE, mix
 from puzzlekit.draw.shapes import slab
-from puzzlekit.grid import DIRECTIONS, Cell
+from puzzlekit.grid import DIRECTION_WORDS, Cell
 from puzzlekit.search import children
 from puzzlekit.state import IllegalMove, is_for_two
 from puzzlekit.table import cells
-from puzzlekit.table.cells import EMPTY, WALL, Labels, Piece
-from puzzlekit.table.plain import MenuView, PlainState
+from puzzlekit.table.cells import EMPTY, WALL, Block, Labels
+from puzzlekit.table.plain import MenuView, unwrapped
 from puzzlekit.table.view import ARROWS, Event, Grip, Hint, Pointer, Rows, spelt_out
 
 MARGIN = 22  # round a grid, for the letters and numbers that name its cells
 SAMPLE = 100  # moves that are looked at, to see what kind of game this is
 MAX_BUTTONS = 30  # more moves than this get no buttons, if each has a cell to click
-_WAYS = {step: word for word, step in DIRECTIONS.items()}
 # Red is kept for X, which by custom is the piece that matters, as in Rush Hour.
 _HUES = (colours.BLUE, colours.GREEN, colours.ORANGE, colours.PURPLE, colours.SKY, colours.YELLOW)
 _FILLS = (*_HUES, GREY, *(mix(hue, WHITE, 0.5) for hue in _HUES))
@@ -33,7 +32,7 @@ class Option(NamedTuple):
 
     move: Any
     changed: list[Cell]
-    slides: dict[Piece, Cell]
+    slides: dict[Block, Cell]
     cell: Cell | None  # its own, if each move has one
 
 
@@ -94,7 +93,7 @@ class GridView(MenuView):
         shapes += [_ring(cell, side, colours.BLUE) for cell in self._second_clicks()]
         if self.cursor:
             shapes.append(_ring(self.cursor, side, INK))
-        if caption := cells.caption_of(_value(state)):
+        if caption := cells.caption_of(unwrapped(state)):
             size = min(18, (picture.width - 8) / text_width(caption, 1))
             shapes.append(Text(picture.width / 2, height + 10, caption, size))
             height += 26
@@ -105,7 +104,7 @@ class GridView(MenuView):
 
     def read_out(self, state: Any) -> str:
         rows = (["empty" if label in EMPTY else label for label in row] for row in _labels(state))
-        return f"{spelt_out(rows)} {cells.caption_of(_value(state))}".strip()
+        return f"{spelt_out(rows)} {cells.caption_of(unwrapped(state))}".strip()
 
     def change_in_words(self, before: Any, after: Any) -> str:
         """The move between two values, for a replay."""
@@ -168,7 +167,7 @@ class GridView(MenuView):
         grid = _labels(state)
         side, x, y = _side(grid), pointer.x - pointer.dx, pointer.y - pointer.dy
         held = [grip for grip in self.grips(state) if grip.covers(x, y)] if pointer.dragged else []
-        if not held:  # to slide off a cell is a change of mind
+        if not held:  # a press that ends on another cell is no click
             cell = _cell_at(x, y, side)
             is_click = pointer.kind == "up" and cell == _cell_at(pointer.x, pointer.y, side)
             return self._click(state, cell) if is_click and cell in cells.by_cell(grid) else []
@@ -186,8 +185,8 @@ class GridView(MenuView):
         if key in ARROWS and self.has_slides:
             moves = [o.move for o in self._options(state) if ARROWS[key] in o.slides.values()]
             if len(moves) != 1:
-                count = "More than one move goes" if moves else "No move goes"
-                raise IllegalMove(f"{count} one cell {_WAYS[ARROWS[key]]}. Use a move's button.")
+                count, way = "More than one" if moves else "No", DIRECTION_WORDS[ARROWS[key]]
+                raise IllegalMove(f"{count} move goes one cell {way}. Use a move's button.")
             return moves
         if self.has_slides or key not in (*ARROWS, " ", "Enter"):
             return []
@@ -218,7 +217,7 @@ class GridView(MenuView):
         ]
 
     def _has_one_move_a_column(self, state: Any) -> bool:
-        """As where pieces fall: no column has two moves, though it has room for more than one."""
+        """Whether pieces fall: no column has two moves, though there are more empty cells."""
         own = [option.cell for option in self._options(state) if option.cell]
         columns = {col for _, col in own}
         empty = [cell for cell, label in cells.by_cell(_labels(state)).items() if label in EMPTY]
@@ -246,7 +245,7 @@ class GridView(MenuView):
         changed = [cell for option in self.narrowed for cell in option.changed]
         return [cell for cell in changed if changed.count(cell) == 1]
 
-    def _reach(self, state: Any, piece: Piece) -> dict[Cell, list[tuple[Cell, Any]]]:
+    def _reach(self, state: Any, piece: Block) -> dict[Cell, list[tuple[Cell, Any]]]:
         """Breadth first, the shifts that moves can give a piece, each with its (shift, move)s."""
         ways: dict[Cell, list[tuple[Cell, Any]]] = {(0, 0): []}
         frontier = [(state, (0, 0))]
@@ -267,12 +266,8 @@ class GridView(MenuView):
         return {shift: way for shift, way in ways.items() if len(way) == 1 or (way and 0 in shift)}
 
 
-def _value(state: Any) -> Any:
-    return state.value if isinstance(state, PlainState) else state
-
-
 def _labels(state: Any) -> Labels:
-    return cells.labels_of(_value(state))
+    return cells.labels_of(unwrapped(state))
 
 
 def _is_in_column(option: Option, cell: Cell) -> bool:
@@ -292,7 +287,7 @@ def _ring(cell: Cell, side: int, colour: str) -> Box:
     return Box(x, y, side - 4, side - 4, None, colour, 4, 6)
 
 
-def _piece_shapes(piece: Piece, side: int) -> list[Shape]:
+def _piece_shapes(piece: Block, side: int) -> list[Shape]:
     """A piece whose first cell is (0, 0), with its label in the middle."""
     label = piece.label
     if label.isalpha():

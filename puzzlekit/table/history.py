@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 IDLE_SECONDS = 30  # of nobody touching the board, after which its clock stands still
 
 
-class Step(NamedTuple):
+class Ply(NamedTuple):
+    """One move that has been made."""
+
     before: Any
     move: Any
     after: Any
@@ -18,8 +20,8 @@ class History:
 
     def __init__(self, start: Any) -> None:
         self.start = start
-        self.done: list[Step] = []
-        self.undone: list[Step] = []
+        self.done: list[Ply] = []
+        self.undone: list[Ply] = []
 
     @property
     def state(self) -> Any:
@@ -37,30 +39,30 @@ class History:
     def moves(self) -> list[Any]:
         return [step.move for step in self.done]
 
-    def push(self, move: Any, by_solver: bool = False) -> Step:
-        self.done.append(Step(self.state, move, self.state.after(move), by_solver))
-        if self.undone and self.undone[-1].move == move:  # as good as Redo, so the rest is kept
+    def push(self, move: Any, by_solver: bool = False) -> Ply:
+        self.done.append(Ply(self.state, move, self.state.after(move), by_solver))
+        if self.undone and self.undone[-1].move == move:  # this is Redo, so later moves are kept
             self.undone.pop()
         else:
             self.undone.clear()
         return self.done[-1]
 
-    def undo(self) -> Step:
+    def undo(self) -> Ply:
         self.undone.append(self.done.pop())
         return self.undone[-1]
 
-    def redo(self) -> Step:
+    def redo(self) -> Ply:
         self.done.append(self.undone.pop())
         return self.done[-1]
 
 
 class Clock:
-    """Time spent playing. Each `start` winds it up for IDLE_SECONDS, so absence is not counted."""
+    """Time spent playing. It counts for at most IDLE_SECONDS after each `start`."""
 
     def __init__(self, seconds: float | None = 0.0) -> None:
         self.is_whole = seconds is not None  # False if moves were made before it began to count
         self._banked = seconds or 0.0
-        self.since: float | None = None  # when it was last wound up; None if it is stopped
+        self.since: float | None = None  # when it was last started; None if it is stopped
 
     @property
     def running(self) -> bool:

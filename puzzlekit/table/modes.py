@@ -46,7 +46,7 @@ class Working(Mode):
     job: Callable[[Budget], Any]
     then: Callable[[Any], object]
     back: Mode
-    may_wait: bool = False  # for a download, say, and not be taken for stuck
+    may_wait: bool = False  # whether it may block, as a download does, without being stopped
 
 
 class Solving(Working):

@@ -1,7 +1,6 @@
 """Which controls stand beside a game just now, and what its lines of text say.
 
-Nothing that comes and goes stands before or above something that stays, so no button moves under
-the pointer.
+Controls that come and go are placed after those that stay, so no button moves under the pointer.
 """
 
 from collections.abc import Callable
@@ -123,7 +122,7 @@ def _seat_menu(table: Playthrough, seats: Seats, side: str) -> Menu:
 
 
 def _dropping_question(table: Playthrough, control: Any) -> Control:
-    """To use another control while a question stands is to answer No."""
+    """While a question is open, using any other control answers No."""
 
     def action(*values: Any) -> None:
         table.answer(False)

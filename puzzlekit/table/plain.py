@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from puzzlekit.draw import Scene, Text, text_width
 from puzzlekit.search import Budget, Result, bfs, run
+from puzzlekit.search.problem import moves_between
 from puzzlekit.state import IllegalMove, State
 from puzzlekit.table import cells
 from puzzlekit.table.view import Button, Rows, View
@@ -113,7 +114,8 @@ class PlainState(State):
 
     def _name(self, value: Any, shown: Any, child: Any) -> str | None:
         if isinstance(shown, State):  # then its game has a notation
-            return next((str(move) for move in shown.moves() if shown.after(move) == child), None)
+            moves = moves_between([shown, child])
+            return str(moves[0]) if moves else None
         if isinstance(self.value, frozenset) and isinstance(value, frozenset):
             changes = {"add": value - self.value, "remove": self.value - value}
             listed = {verb: ", ".join(sorted(map(str, items))) for verb, items in changes.items()}
@@ -123,3 +125,8 @@ class PlainState(State):
 
     def __str__(self) -> str:
         return str(self.value)
+
+
+def unwrapped(state: Any) -> Any:
+    """The learner's own value, if the state only stands in for one."""
+    return state.value if isinstance(state, PlainState) else state

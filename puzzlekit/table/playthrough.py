@@ -14,7 +14,7 @@ from puzzlekit.search import Budget, Result
 from puzzlekit.search.measure import equality_fault
 from puzzlekit.state import FOR_TWO, PASS, IllegalMove, is_for_two, moves_left
 from puzzlekit.table.activity import Activity, NoAnswer, in_words
-from puzzlekit.table.history import Clock, History, Step
+from puzzlekit.table.history import Clock, History, Ply
 from puzzlekit.table.modes import (
     Asking,
     Ended,
@@ -303,7 +303,7 @@ class Playthrough:
                 step = self.history.redo()
                 frames += self._frames(step)
             self.animation = Animation(shown, frames)
-            self._travelled("redo", self.view.describe(*step[:3]))
+            self._travelled("redo", self.view.describe(step.before, step.move, step.after))
 
     def restart(self) -> None:
         self._begin(History(self.history.start), Clock(), "restart", "Back at the start.")
@@ -532,7 +532,7 @@ class Playthrough:
             if moves := read_input():
                 if self.seats:
                     self.seats.require_person(self.history.count)
-                    moves = [legal_move(self.state, moves[0])]  # the next is the other side's
+                    moves = [legal_move(self.state, moves[0])]  # then it is the other side's turn
                 self.mode = Playing()
                 try:
                     self._make(moves, shown, by_person=True)
@@ -556,7 +556,7 @@ class Playthrough:
         for move in moves:
             step = self.history.push(move, by_solver)
             frames += self._frames(step)
-            words.append(self.view.describe(*step[:3]))
+            words.append(self.view.describe(step.before, step.move, step.after))
             self.message, self.error, self.marks = " ".join(words), "", ()
             self.held = self._pressed = None
             if by_person:
@@ -589,7 +589,7 @@ class Playthrough:
             self.message = f"{self.message} {DEAD_END}"
             self.clock.stop()
 
-    def _frames(self, step: Step) -> list[Frame]:
+    def _frames(self, step: Ply) -> list[Frame]:
         return self.view.animate(step.before, step.move, step.after)
 
     def _finale(self) -> list[Frame]:

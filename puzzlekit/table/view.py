@@ -163,7 +163,7 @@ _PROSPECTS = {
 }
 
 
-class Table(Protocol):
+class GameTable(Protocol):
     """What a view may read of the game in progress, and call. `Playthrough` explains each."""
 
     history: History
@@ -212,7 +212,7 @@ class Table(Protocol):
 class View(ABC, Generic[G]):
     """Draws a game and turns input into moves. It holds the cursor or drag; the state does not."""
 
-    table: Table  # set before `open`; a view that only draws a still picture has none
+    table: GameTable  # set before `open`; a view that only draws a still picture has none
     welcome = "Choose a move."
     buttons: Sequence[str] = tuple(Command)
     tick: float | None = None  # seconds a move, in a game that runs in real time

@@ -9,7 +9,7 @@ import numpy as np
 from puzzlekit.reading import whole_number
 from puzzlekit.tiles.rules import solved, touching
 
-Layer = dict[int, np.ndarray]  # by the blank's cell
+Boards = dict[int, np.ndarray]  # by the blank's cell
 
 MAX_WHOLE, MAX_CELLS, MAX_DEPTH = 12, 16, 23  # past these, a depth would not fit in 1 GB
 
@@ -26,10 +26,10 @@ def depth_counts(rows: int, cols: int, max_depth: int | None = None) -> list[int
     if max_depth is not None:
         whole_number("max_depth", max_depth, 0, MAX_DEPTH if size > MAX_WHOLE else 10**6)
     packed = sum(tile << 4 * cell for cell, tile in enumerate(goal.cells))
-    previous: Layer = {}
+    previous: Boards = {}
     layer, counts = {size - 1: np.array([packed], np.uint64)}, [1]
     while len(counts) - 1 != max_depth:
-        following: Layer = {}
+        following: Boards = {}
         for cell in {cell for blank in layer for cell in near[blank]}:
             moved = np.concatenate([_slid(layer[b], cell, b) for b in near[cell] if b in layer])
             # A move changes the depth by exactly one, so only the depth before can hold repeats.

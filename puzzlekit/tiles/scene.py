@@ -71,12 +71,12 @@ def scene(board: Board, layout: Layout, numbers: bool = True) -> Scene:
 
 def completed(board: Board, layout: Layout, share: float = 1) -> Scene:
     """The solved board without its seams, and the missing piece at a share of its size."""
-    blank, shapes = board.goal.index(0), []
+    blank, shapes = board.goal.index(0), list[Shape]()
     for cell, piece in enumerate(layout.pieces):
         size = share if cell == blank else 1
         face = Picture(piece, -layout.tile[0] / 2, -layout.tile[1] / 2, *layout.tile)
         shapes.append(Group([face], *layout.middle(cell), size, size, id=("piece", cell)))
-    return layout.framed([*shapes])
+    return layout.framed(shapes)
 
 
 def uncut(layout: Layout) -> Scene:

@@ -8,6 +8,7 @@ from typing import Any
 from puzzlekit.draw import Frame, Scene
 from puzzlekit.draw.palette import INK, YELLOW
 from puzzlekit.draw.shapes import arrow
+from puzzlekit.grid import DIRECTION_WORDS
 from puzzlekit.search import Budget, Result
 from puzzlekit.state import IllegalMove
 from puzzlekit.table import Button, Entry, Hint, Menu, Pointer, Switch, Upload, View
@@ -21,7 +22,6 @@ from puzzlekit.web import MAX_BYTES, download
 
 SIDES = [str(side) for side in range(MIN_SIDE, MAX_SIDE + 1)]
 MIXES = {"fully": None, "5 moves": 5, "10 moves": 10, "20 moves": 20, "50 moves": 50}
-WORDS = {(-1, 0): "up", (1, 0): "down", (0, -1): "left", (0, 1): "right"}
 READY = "Press Shuffle to cut the picture and mix the tiles."
 MAX_EXACT_STATES = 30_000_000  # a few 15-puzzles need billions: nobody at a board will wait
 
@@ -38,7 +38,7 @@ class TilesView(View[Board]):
         self._plan: Result | None = None  # behind the last hint
 
     def open(self) -> None:
-        self._set_picture(self.picture or load_picture())  # stills keep to plain numbers
+        self._set_picture(self.picture or load_picture())  # only a live board has a default one
         self.changed("start")
 
     def changed(self, event: str) -> None:
@@ -92,9 +92,8 @@ class TilesView(View[Board]):
         thickness = min(layout.tile) / 9
         start = x + (to_x - x) / 5, y + (to_y - y) / 5
         tip = to_x + (to_x - x) / 20, to_y + (to_y - y) / 20
-        marks = arrow([start, tip], INK, thickness * 1.4) + arrow(
-            [start, (to_x, to_y)], YELLOW, thickness
-        )
+        marks = arrow([start, tip], INK, thickness * 1.4)
+        marks += arrow([start, (to_x, to_y)], YELLOW, thickness)
         return Hint(f"Slide tile {move} {_way(state, move)}.", marks)
 
     # Thinking
@@ -137,7 +136,7 @@ class TilesView(View[Board]):
     def key(self, state: Board, key: str) -> list[int]:
         if key not in ARROWS:
             return []
-        way = WORDS[ARROWS[key]]
+        way = DIRECTION_WORDS[ARROWS[key]]
         if tiles := [tile for tile in state.moves() if _way(state, tile) == way]:
             return tiles
         raise IllegalMove(f"No tile can slide {way}: the gap is at the edge.")
@@ -194,4 +193,4 @@ class TilesView(View[Board]):
 def _way(board: Board, tile: int) -> str:
     """The direction in which a tile beside the gap would slide."""
     (row, col), (to_row, to_col) = (divmod(board.cells.index(t), board.cols) for t in (tile, 0))
-    return WORDS[to_row - row, to_col - col]
+    return DIRECTION_WORDS[to_row - row, to_col - col]

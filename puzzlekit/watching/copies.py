@@ -1,7 +1,7 @@
 """Copy a function's variables, which will change, into a form that will not.
 
-Whatever a collection holds (states, paths, tuples or nodes) is copied as a table, with an `Item`
-for each item and a column for each of its parts:
+Whatever a collection holds (states, paths, tuples or nodes) is copied as a table, with a row for
+each `Item` and a column for each of its parts:
 
     (7, 2, [S, A])         numbers {"0": 7, "1": 2}    states {"2": A, "2<": S}
     Node(A, parent, g=4)   numbers {"g": 4}            states {"state": A, "parent.state": S}

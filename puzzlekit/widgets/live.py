@@ -228,7 +228,7 @@ class LiveBoard(w.VBox):
                 self._refresh()
         if event["event"] in ("shown", "away"):
             return
-        # Not through the overlay, which hears nothing ever after if a busy page is slow to load it.
+        # Sent through the canvas: an overlay that a busy page is slow to load never hears messages.
         self._painter.canvas.send({"say": self._read_out()} if event["event"] == "read" else {})
         match event["event"]:
             case "ready":

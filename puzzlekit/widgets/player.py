@@ -6,10 +6,10 @@ from typing import Any
 
 from IPython import get_ipython
 
-from puzzlekit import players
 from puzzlekit.draw import Scene
 from puzzlekit.draw.motion import Animation
 from puzzlekit.draw.saving import FileName, save_picture
+from puzzlekit.players import Player
 from puzzlekit.search.measure import require_hashable
 from puzzlekit.state import State
 from puzzlekit.table import panel
@@ -17,7 +17,7 @@ from puzzlekit.table.cells import moves_near
 from puzzlekit.table.grid import GridView
 from puzzlekit.table.history import Clock, History
 from puzzlekit.table.pictures import Show, view_of
-from puzzlekit.table.plain import MenuView, PlainState, TextView
+from puzzlekit.table.plain import MenuView, PlainState, TextView, unwrapped
 from puzzlekit.table.playthrough import Playthrough
 from puzzlekit.table.view import Control, Grip, Pointer, Rows, Switch, View
 from puzzlekit.widgets.live import CLOSED, LiveBoard
@@ -29,10 +29,10 @@ def play(
     is_goal: Callable[[Any], bool] | None = None,
     *,
     show: Show | None = None,
-    first: str | players.Player | None = None,
-    second: str | players.Player | None = None,
+    first: str | Player | None = None,
+    second: str | Player | None = None,
     **options: Any,
-) -> "Player":
+) -> "PlayBoard":
     """A board to play on. `options` are the game's own, such as `picture=` for tiles.
 
     In a game for two, `first` and `second` are each "person", "computer" or a function from a
@@ -43,7 +43,7 @@ def play(
     """
     if neighbours:
         plain, view = _plain_game(state, neighbours, is_goal, show or (lambda v: v), options)
-        return Player(Playthrough(plain, view, None, first, second))
+        return PlayBoard(Playthrough(plain, view, None, first, second))
     if not isinstance(shown := show(state) if show else state, State):
         raise TypeError(
             f"play needs a game's state, such as klotski.classic(), not {type(shown).__name__}. "
@@ -52,7 +52,7 @@ def play(
     if is_goal and shown is not state:
         raise TypeError("is_goal tests a plain value, so pass that value's neighbours too.")
     view = view_of(require_hashable(shown), **options)
-    return Player(Playthrough(shown, view, is_goal, first, second))
+    return PlayBoard(Playthrough(shown, view, is_goal, first, second))
 
 
 def _plain_game(
@@ -85,7 +85,7 @@ class _ShownView(MenuView):
         return self.painter.read_out(state.show(state.value))
 
 
-class Player(LiveBoard):
+class PlayBoard(LiveBoard):
     def __init__(self, table: Playthrough) -> None:
         self._table = table
         super().__init__(takes_pointer=type(table.view).pointer is not View.pointer)
@@ -98,12 +98,12 @@ class Player(LiveBoard):
     @property
     def state(self) -> Any:
         """The position on the board now."""
-        return _plain(self._history().state)
+        return unwrapped(self._history().state)
 
     @property
     def history(self) -> list[Any]:
         """Every position from the start to the one on the board now."""
-        return [_plain(state) for state in self._history().states]
+        return [unwrapped(state) for state in self._history().states]
 
     def save_picture(self, path: FileName, *, scale: float = 2) -> Path:
         """Write the board as a PNG, JPEG, WebP or PDF file. `scale` multiplies its size."""
@@ -176,7 +176,3 @@ class Player(LiveBoard):
         self._table.close()
         if self._shell:
             self._shell.events.unregister("post_run_cell", self._after_cell)
-
-
-def _plain(state: Any) -> Any:
-    return state.value if isinstance(state, PlainState) else state

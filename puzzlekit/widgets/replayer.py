@@ -11,6 +11,7 @@ from puzzlekit.draw.motion import Animation, backwards
 from puzzlekit.draw.saving import FileName, require_between, save_gif
 from puzzlekit.draw.still import Shot, glide
 from puzzlekit.search import Result
+from puzzlekit.search.problem import moves_between
 from puzzlekit.state import State
 from puzzlekit.table import GridView
 from puzzlekit.table.pictures import Show, view_of
@@ -81,8 +82,8 @@ class Replay(Scrubber):
     def _arrival(self, step: int) -> tuple[Any, Any, Any] | None:
         """The state before a step, the move and the state after, if one legal move joins them."""
         before, after = self._shown(step - 1), self._shown(step)
-        moves = before.moves() if isinstance(before, State) else ()
-        return next(((before, m, after) for m in moves if before.after(m) == after), None)
+        moves = moves_between([before, after]) if isinstance(before, State) else None
+        return (before, moves[0], after) if moves else None
 
     def _frames(self, step: int) -> list[Frame]:
         self._lay_trail(step)
@@ -132,5 +133,5 @@ class Replay(Scrubber):
             return status, self._view.describe(*arrival), ""
         if isinstance(self._view, GridView):
             before, after = self._shown(self._step - 1), self._shown(self._step)
-            return status, self._view.change_in_words(before, after) or "", ""
+            return status, self._view.change_in_words(before, after), ""
         return status, "", ""

@@ -12,7 +12,7 @@ import pytest
 
 from puzzlekit.course.command import main
 from puzzlekit.course.tools import grading, submissions
-from puzzlekit.course.tools.marks import Marks, table
+from puzzlekit.course.tools.marks import MarksRow, table
 from tests.course.books import exercise_cell, write_book
 
 STUB = exercise_cell("path_to", "def path_to(state, parents):\n    ...\n\ncheck(path_to)")
@@ -158,7 +158,7 @@ def test_a_fault_in_the_teachers_file_is_not_put_down_to_a_student(tmp_path, cap
 @pytest.mark.parametrize("delimiter", ",;\t")
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@A1", " =1", "\t=1", "\r=1", "＝1", '"=1'])
 def test_no_spreadsheet_finds_a_formula(text, delimiter):
-    row = Marks(text, marks={text: "failed"}, notes=[f"a;{text}", f"b\n{text}", f"c,{text}"])
+    row = MarksRow(text, marks={text: "failed"}, notes=[f"a;{text}", f"b\n{text}", f"c,{text}"])
     written = table([row]).decode("utf-8-sig")
     cells = [
         cell for line in csv.reader(io.StringIO(written), delimiter=delimiter) for cell in line
@@ -226,7 +226,7 @@ def test_every_file_gets_a_row_or_a_word(tmp_path, monkeypatch):
         "cut short.zip": "not graded",
         "no ending": None,
     }
-    assert set(found.words) == {
+    assert set(found.left_out) == {
         ".DS_Store",
         "lms.zip/a/hw.zip/helpers.py",
         "lms.zip/a/hw.zip/__MACOSX",
@@ -239,7 +239,7 @@ def test_marks_that_are_held_open_go_to_another_file(tmp_path, monkeypatch, caps
     """Windows refuses to replace a file that a spreadsheet has open."""
     (tmp_path / "essay.pdf").write_text("%PDF")
     held, swap = tmp_path / "marks.csv", os.replace
-    held.write_bytes(earlier := table([Marks("last week's")]))
+    held.write_bytes(earlier := table([MarksRow("last week's")]))
 
     def refusing(draft, path):
         if path == held:
@@ -400,7 +400,7 @@ def test_names_in_a_zip_that_does_not_state_their_encoding(tmp_path, stored, tol
 
 def test_the_output_replaces_only_a_table_as_grade_wrote_it(tmp_path, capsys):
     (tmp_path / "essay.pdf").write_text("%PDF")
-    output, ours = tmp_path / "book.csv", table([Marks("ann", marks={"bfs": "failed"})])
+    output, ours = tmp_path / "book.csv", table([MarksRow("ann", marks={"bfs": "failed"})])
     remarked = ours.replace(b"bfs,", b"bfs,essay,").replace(b"failed,", b"failed,7,")
     for content in (b"name,mark\nann,7\n", remarked, ours.replace(b"failed", b"passed")):
         output.write_bytes(content)

@@ -50,9 +50,8 @@ class CellWriter:
             picture.attrs |= {"alt": words, "aria-label": words, "role": "img"}
         for link in soup.select("a[href]"):
             self._mend_link(link)
-        self._left_out += [
-            f"the formula {bad.text!r} is as typed" for bad in soup.select(".as-typed")
-        ]
+        for formula in soup.select(".as-typed"):
+            self._left_out.append(f"the formula {formula.text!r} is as typed")
         return str(soup)
 
     def _can_be_shown(self, output: NotebookNode) -> bool:

@@ -82,8 +82,7 @@ def _make_room(folder: Path, paths: Sequence[Path], slides: bool) -> None:
                 f"{folder / name} is not from an export. Move it, or export elsewhere."
             )
     folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder):
-        pass  # so the folder can be written to
+    TemporaryDirectory(dir=folder).cleanup()  # fails if the folder cannot be written to
 
 
 def _replace_earlier_site(folder: Path, pages: dict[str, str]) -> None:

@@ -18,7 +18,7 @@ from nbformat import NotebookNode
 
 from puzzlekit.course.files import EXERCISES
 from puzzlekit.course.tools.kernels import call, new_kernel
-from puzzlekit.course.tools.marks import Marks, choose_output, write
+from puzzlekit.course.tools.marks import MarksRow, choose_output, write
 from puzzlekit.course.tools.submissions import Collection, Submission
 from puzzlekit.limits.memory import family_mb
 from puzzlekit.limits.stranger import Room, end_family
@@ -40,7 +40,7 @@ class _Settings:
     stop: threading.Event  # set when grading is interrupted
 
 
-class Ended(Exception):
+class KernelEnded(Exception):
     """A kernel's run cannot go on. The message is the row's status."""
 
 
@@ -60,7 +60,7 @@ def grade(
     exercises = exercises.resolve(strict=True) if exercises else None
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         found = Collection(folder, Path(scratch), [exercises] if exercises else [], zip_encoding)
-        for name, why in found.words.items():
+        for name, why in found.left_out.items():
             print(f"Left out {name!r}: {why}.")
         if not found.submissions:
             raise ValueError(f"There are no notebooks in {folder}.")
@@ -74,7 +74,7 @@ def grade(
 
 
 def _grade_all(submissions: list[Submission], settings: _Settings, jobs: int, output: Path) -> None:
-    rows: list[Marks] = []
+    rows: list[MarksRow] = []
     with ThreadPoolExecutor(jobs) as pool:
         waiting = [pool.submit(_grade_one, submission, settings) for submission in submissions]
         try:
@@ -91,19 +91,19 @@ def _grade_all(submissions: list[Submission], settings: _Settings, jobs: int, ou
     print(f"Wrote {output.absolute()}.")
 
 
-def _grade_one(submission: Submission, settings: _Settings) -> Marks:
+def _grade_one(submission: Submission, settings: _Settings) -> MarksRow:
     if submission.problem:
         status, note = submission.problem
-        return Marks(submission.name, status, notes=[note])
+        return MarksRow(submission.name, status, notes=[note])
     try:
         marking = _Marking(submission.name, submission.read(), settings)
     except (OSError, ValueError) as error:
-        return Marks(submission.name, "unreadable", notes=[str(error)])
+        return MarksRow(submission.name, "unreadable", notes=[str(error)])
     for attempt in range(1, ATTEMPTS + 1):
         try:
             room = _room_for(submission, settings)
         except OSError as error:  # such as a file whose name is too long for this system
-            return Marks(submission.name, "unreadable", notes=[shortened(str(error))])
+            return MarksRow(submission.name, "unreadable", notes=[shortened(str(error))])
         connection = str(room.home / "kernel.json")  # the kernel writes to this file too
         with (
             room,
@@ -126,7 +126,7 @@ def _room_for(submission: Submission, settings: _Settings) -> Room:
 
 
 class _Marking:
-    """One notebook on its way to a row, through as many kernels as it ends."""
+    """Marks one notebook. If a cell ends the kernel, the next attempt leaves that cell out."""
 
     def __init__(self, name: str, book: NotebookNode, settings: _Settings) -> None:
         self._name, self._settings, self._tags = name, settings, list(_tags(book))
@@ -151,7 +151,7 @@ class _Marking:
             kernel.allow(seconds if number == 1 else max(seconds, LEAST_SECONDS_TO_RECOVER))
             self._run_cells(kernel)
             self._mark(kernel)
-        except Ended as ended:
+        except KernelEnded as ended:
             self._endings.append((str(ended), kernel.doing))
             return False
         finally:
@@ -191,7 +191,7 @@ class _Marking:
             if is_copy:
                 self._copied.append(name)
 
-    def row(self) -> Marks:
+    def row(self) -> MarksRow:
         errors = [f"cell {number}: {error}" for number, error in self._errors.items() if error]
         notes = [f"Stopped in {doing}" for _, doing in self._endings]
         notes += dict.fromkeys(self.refusals)
@@ -202,7 +202,7 @@ class _Marking:
         status = "ran with errors" if errors else "ran"
         if self._endings:
             status = self._endings[0][0]
-        return Marks(self._name, status, self._marks, notes + errors, self._copied)
+        return MarksRow(self._name, status, self._marks, notes + errors, self._copied)
 
 
 def _tags(book: NotebookNode) -> Iterator[str]:
@@ -229,7 +229,10 @@ class _Kernel:
             self.client.wait_for_ready(300)
             self.client.iopub_channel.stop()  # nobody reads the output, and it may be endless
             self.ask("begin", str(settings.teachers_file or ""), list(settings.only))
-        except (Ended, RuntimeError) as error:  # no student's fault, so it is no student's mark
+        except (
+            KernelEnded,
+            RuntimeError,
+        ) as error:  # not a student's fault, so it gives no mark
             raise ValueError(f"Grading could not start: {error}") from None
 
     def run_cell(self, source: str) -> tuple[str, bool]:
@@ -247,7 +250,7 @@ class _Kernel:
         request = self.client.execute("", silent=True, user_expressions=code, allow_stdin=False)
         reply = self._wait_for(request, may_interrupt).get("user_expressions", {}).get("it", {})
         if reply.get("status") != "ok":
-            raise Ended(shortened(f"crashed ({reply.get('ename')}: {reply.get('evalue')})"))
+            raise KernelEnded(shortened(f"crashed ({reply.get('ename')}: {reply.get('evalue')})"))
         return json.loads(reply["data"]["text/plain"])
 
     def _wait_for(self, request: str, may_interrupt: bool) -> dict[str, Any]:
@@ -258,12 +261,12 @@ class _Kernel:
                 if reply["parent_header"].get("msg_id") == request:
                     return reply["content"]
             if not self.manager.is_alive():
-                raise Ended("crashed")
+                raise KernelEnded("crashed")
             size = family_mb(self.pid)
             if size > KERNEL_MB:
-                raise Ended("out of memory")
+                raise KernelEnded("out of memory")
             is_late = time.monotonic() > since + self._patience
             if may_interrupt and (is_late or size > size_then + CELL_MB):
                 self.manager.interrupt_kernel()
                 since, size_then = time.monotonic(), size
-        raise Ended("timed out")
+        raise KernelEnded("timed out")

@@ -19,7 +19,7 @@ _OTTERS_FENCE = re.compile(r"(?ms)^ *```otter *\n(.*?)^ *``` *$")
 
 
 def remove_solutions(book: NotebookNode) -> list[int]:
-    """Returns the numbers of the cells that lost something. One that lost all is tagged."""
+    """Returns the numbers of the cells that changed. An emptied cell is tagged for removal."""
     changed, block = [], ""  # the block of Otter's that the cells are in
     is_otters = any(_is_otters_marker(cell) for cell in book.cells)
     for number, cell in enumerate(book.cells, 1):

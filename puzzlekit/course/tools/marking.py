@@ -49,7 +49,7 @@ class _Judges:
         return catalogue.added_names()
 
     def _observe_the_notebook(self) -> None:
-        """Every true exercise has been made by now, so any further one is the notebook's."""
+        """Note each exercise that is made from now on, as it can only be the notebook's own."""
         validate = Exercise.__post_init__
 
         def note(exercise: Exercise) -> None:
@@ -71,9 +71,14 @@ _judges: _Judges
 _answers: dict[str, list[Any]] = defaultdict(list)  # each function that has had an exercise's name
 
 
-class _Reply(str):
-    def __repr__(self) -> str:  # what the kernel sends back
-        return str(self)
+class _Reply:
+    """A kernel sends back the repr of a value, so this makes that JSON."""
+
+    def __init__(self, value: Any = None) -> None:
+        self._value = value
+
+    def __repr__(self) -> str:
+        return json.dumps(self._value)
 
 
 def begin(teachers_file: str, only: list[str]) -> _Reply:
@@ -86,14 +91,14 @@ def begin(teachers_file: str, only: list[str]) -> _Reply:
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)  # IPython's own end the kernel
     shell.events.register("post_run_cell", lambda result: _note_answers())
     sys.path.append(os.getcwd())  # last, so that no student's file hides a module of the judges'
-    return _reply(None)
+    return _Reply()
 
 
 def define(source: str) -> _Reply:
     """Run only a cell's definitions and plain values, as the whole of it would end the kernel."""
     statements, filename = _parsed(source)
     _run([statement for statement in statements if _is_a_definition(statement)], filename)
-    return _reply(None)
+    return _Reply()
 
 
 def rescue(source: str, make_calls: bool) -> _Reply:
@@ -102,7 +107,7 @@ def rescue(source: str, make_calls: bool) -> _Reply:
     if not make_calls:
         statements = [statement for statement in statements if _is_a_definition(statement)]
     _run([one for one in statements if any(map(_is_missing, bound_by(one)))], filename)
-    return _reply(None)
+    return _Reply()
 
 
 def answered(tags: list[str]) -> _Reply:
@@ -113,22 +118,22 @@ def answered(tags: list[str]) -> _Reply:
         written = (f for f in functions[::-1] if len(functions) == 1 or _is_written(f, name))
         get_ipython().user_ns[name] = next(written, functions[-1])
     names = dict.fromkeys([*_judges.names, *sorted(_judges.notebooks)])
-    return _reply([name for name in names if name in _answers or name in tags])
+    return _Reply([name for name in names if name in _answers or name in tags])
 
 
 def mark(name: str) -> _Reply:
     """The mark, the verdict's words, and whether the code is the shipped solution's."""
     is_the_notebooks = name in _judges.notebooks and name not in _judges.teachers
     if is_the_notebooks or name not in _judges.names:
-        return _reply(["not checked", "", False])
+        return _Reply(["not checked", "", False])
     if name not in _answers:
-        return _reply(["missing", "", False])
+        return _Reply(["missing", "", False])
     function, exercise = get_ipython().user_ns.get(name), _judges.afresh(name)
     verdict = check(function, exercise)
     if verdict.status == "failed" and _judges.is_a_file_missing:  # it may answer another question
-        return _reply(["not checked", "", False])
+        return _Reply(["not checked", "", False])
     is_copy = verdict.passed and _is_the_solution(function, exercise)
-    return _reply([verdict.status, shortened(verdict.message, 500), is_copy])
+    return _Reply([verdict.status, shortened(verdict.message, 500), is_copy])
 
 
 def _parsed(source: str) -> tuple[list[ast.stmt], str]:
@@ -183,7 +188,3 @@ def _is_the_solution(function: Any, exercise: Exercise) -> bool:
     code = getattr(inspect.unwrap(function), "__code__", None)
     solutions = [part for part in module.co_consts if isinstance(part, CodeType)]
     return code is not None and instructions(code) in map(instructions, solutions)
-
-
-def _reply(value: Any) -> _Reply:
-    return _Reply(json.dumps(value))

@@ -18,7 +18,7 @@ _FORMULA = re.compile(r"""(^|[;；])(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
 @dataclass
-class Marks:
+class MarksRow:
     """One notebook's row."""
 
     notebook: str
@@ -32,7 +32,7 @@ class Marks:
         return list(self.marks.values()).count("passed")
 
 
-def table(rows: Sequence[Marks]) -> bytes:
+def table(rows: Sequence[MarksRow]) -> bytes:
     names = list(dict.fromkeys(name for row in rows for name in row.marks))
     lines = [[*_FIRST, *names, *_LAST]]
     for row in rows:
@@ -79,7 +79,7 @@ def choose_output(asked: Path | None, folder: Path) -> Path:
     return asked
 
 
-def write(output: Path, rows: Sequence[Marks]) -> Path:
+def write(output: Path, rows: Sequence[MarksRow]) -> Path:
     """Where the marks went. Windows will not replace a file while a spreadsheet has it open."""
     try:
         storage.replace(output, table(rows))

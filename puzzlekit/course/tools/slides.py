@@ -139,9 +139,8 @@ def _height(block: Tag) -> float:
         return 2 * _PROSE_LINE + _MARGIN
     rows = block.select("tr")
     if rows:
-        return (
-            sum(_lines(row.get_text(" ", strip=True)) * _PROSE_LINE + 17 for row in rows) + _MARGIN
-        )
+        texts = (row.get_text(" ", strip=True) for row in rows)
+        return sum(_lines(text) * _PROSE_LINE + 17 for text in texts) + _MARGIN
     if block.pre or block.name == "pre":
         return _lines(block.get_text()) * _CODE_LINE + 2 * _MARGIN
     lines = [line for line in block.get_text().splitlines() if line.strip()]

@@ -1,4 +1,4 @@
-"""Find the work in a folder or a zip file. Every file gets a row in the marks, or a word."""
+"""Find the work in a folder or a zip file. Every file gets a row, or a reason for having none."""
 
 import os
 import re
@@ -66,7 +66,7 @@ class Collection:
         self, source: Path, scratch: Path, teachers_files: Sequence[Path], encoding: str = "utf-8"
     ) -> None:
         self.submissions: list[Submission] = []
-        self.words: dict[str, str] = {}  # why a file has no row, by its name
+        self.left_out: dict[str, str] = {}  # why a file has no row, by its name
         self.has_garbled_names = False  # some in a zip file are not in `encoding`
         self._files: dict[PurePosixPath, Path] = {}
         self._scratch, self._encoding = scratch, encoding
@@ -84,11 +84,11 @@ class Collection:
     def _add(self, name: PurePosixPath, path: Path, depth: int) -> None:
         litter = [n for n, part in enumerate(name.parts, 1) if _LITTER.fullmatch(part)]
         if litter or _RECEIPT.fullmatch(name.name):
-            self.words["/".join(name.parts[: min(litter, default=None)])] = "a program's own"
+            self.left_out["/".join(name.parts[: min(litter, default=None)])] = "a program's own"
         elif not path.is_file():
             self._refuse(name, path, "unreadable", "It is a link to nothing, or no ordinary file.")
         elif path.resolve() in self._teachers or _is_earlier_marks(name, path):
-            self.words[str(name)] = "yours"
+            self.left_out[str(name)] = "yours"
         elif name.suffix.lower() in (".zip", "") and zipfile.is_zipfile(path):
             self._unpack(name, path, depth)
         else:
@@ -167,7 +167,7 @@ class Collection:
                     helpers.add(name)
         for name, path in files.items():
             if name in helpers:
-                self.words[str(name)] = "imported by the work beside it"
+                self.left_out[str(name)] = "imported by the work beside it"
             elif name in notebooks or name in scripts:
                 self.submissions.append(Submission(str(name), path, beside[places[name].parent]))
             else:
@@ -185,7 +185,7 @@ def _place(name: PurePosixPath) -> PurePosixPath:
 
 
 def _wrapper(names: list[PurePosixPath], notebooks: set[PurePosixPath]) -> PurePosixPath:
-    """One folder round everything, with several notebooks in it, is the class's: as in a zip."""
+    """The folder round everything, if it holds several notebooks and so is no one student's."""
     common = PurePosixPath(*os.path.commonprefix([name.parent.parts for name in names]))
     return common if sum(name.parent == common for name in notebooks) > 1 else _TOP
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from puzzlekit.wording import shell, shortened
+from puzzlekit.wording import brief, shell
 
 Row = dict[str, Any]
 PlayOne = Callable[[Any], Mapping[str, Any]]
@@ -93,6 +93,6 @@ def _row(play_one: PlayOne, seed: Any) -> Row:
     if not isinstance(row, Mapping):
         raise TypeError(
             f'Each game must return a dict, such as {{"steps": 12}}, '
-            f"but seed {seed!r} gave {shortened(repr(row), 60)}."
+            f"but seed {seed!r} gave {brief(row)}."
         )
     return {"seed": seed, **row}

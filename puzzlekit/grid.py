@@ -15,6 +15,19 @@ def distance(a: Cell, b: Cell) -> int:
     return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
+def cell_name(cell: Cell) -> str:
+    """A cell as moves write it.
+
+    >>> cell_name((3, 1))
+    'b4'
+    """
+    return f"{column_name(cell[1])}{cell[0] + 1}"
+
+
+def column_name(col: int) -> str:
+    return chr(ord("a") + col % 26) * (1 + col // 26)
+
+
 def where(cell: Cell) -> str:
     """A cell as a person counts it, from 1."""
     return f"row {cell[0] + 1}, column {cell[1] + 1}"

@@ -15,7 +15,7 @@ from typing import Any
 from puzzlekit.computer import advise
 from puzzlekit.seeds import Seeded, settle_seed
 from puzzlekit.state import PASS, IllegalMove, State, moves_left
-from puzzlekit.wording import shortened
+from puzzlekit.wording import brief, shortened
 
 Player = Callable[..., Any]  # is given a position, and perhaps options of its own
 
@@ -117,4 +117,4 @@ def legal_move(position: State, answer: Any) -> Any:
         raise
     except Exception:
         listed = shortened(", ".join(map(repr, moves)), 80)
-        raise IllegalMove(f"{shortened(repr(answer), 40)} is not one of {listed}.") from None
+        raise IllegalMove(f"{brief(answer)} is not one of {listed}.") from None

@@ -40,6 +40,11 @@ def shortened(text: str, most: int = 200) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def brief(value: object) -> str:
+    """A value as Python would show it, cut short enough to quote in a message."""
+    return shortened(repr(value), 60)
+
+
 def written(value: Any) -> str:
     """A number or some other plain value, as short as it can be read."""
     if isinstance(value, float):

@@ -45,7 +45,7 @@ class Extent(NamedTuple):
         return Extent(min(xs), min(ys), max(xs), max(ys))
 
     def overlaps(self, other: "Extent") -> bool:
-        """By more than two outlines that lie side by side do."""
+        """By over 3 pixels, so that the outlines of two neighbours do not count."""
         wide = min(self.right, other.right) - max(self.left, other.left)
         high = min(self.bottom, other.bottom) - max(self.top, other.top)
         return wide > 3 and high > 3
@@ -147,9 +147,7 @@ class LivePainter:
         self.canvas = Canvas(width=2, height=2, _canvas_manager=self.manager)
         self._sprites: dict[int, tuple[Image, Any]] = {}  # by id(image), last used at the end
         self._sent: set[int] = set()
-        self._sheets: dict[
-            int, Any
-        ] = {}  # by their side; resizing one would race with its painting
+        self._sheets: dict[int, Any] = {}  # by size, as resizing one would race with its painting
         self._target = self.canvas
 
     def resize(self, scene: s.Scene) -> None:
@@ -309,8 +307,8 @@ class LivePainter:
         return sprite
 
     def _hidden_canvas(self, width: int, height: int) -> Any:
-        size = {"width": width, "height": height}  # it shares a layout, which would outlive it
-        return Canvas(**size, layout=self.canvas.layout, _canvas_manager=self.manager)
+        layout = self.canvas.layout  # shared, as a layout of its own would never be closed
+        return Canvas(width=width, height=height, layout=layout, _canvas_manager=self.manager)
 
     def _drop_sprite(self, key: int) -> None:
         self._sent.discard(key)

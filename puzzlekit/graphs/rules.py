@@ -22,7 +22,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from puzzlekit.state import IllegalMove, ParseError, State
-from puzzlekit.wording import shortened, written
+from puzzlekit.wording import brief, shortened, written
 
 MAX_NODES = 2_000
 MAX_TREE_DEPTH = 50
@@ -106,7 +106,7 @@ def h(state: Place) -> float:
 
 def _checked(state: Any) -> Place:
     if not isinstance(state, Place):
-        raise TypeError(f"Expected a state made by graphs.parse, not {shortened(repr(state), 40)}.")
+        raise TypeError(f"Expected a state made by graphs.parse, not {brief(state)}.")
     return state
 
 
@@ -189,7 +189,7 @@ def chance(*outcomes: tuple[float, Any]) -> ChanceBranch:
         if not (is_pair and _is_number(outcome[0]) and 0 <= outcome[0] <= 1):
             raise ParseError(
                 "Each outcome is a pair of a probability from 0 to 1 and a tree, as in "
-                f"chance((0.5, 3), (0.5, [2, 4])), not {shortened(repr(outcome), 40)}."
+                f"chance((0.5, 3), (0.5, [2, 4])), not {brief(outcome)}."
             )
     probabilities = tuple(float(probability) for probability, _ in outcomes)
     if not math.isclose(sum(probabilities), 1, abs_tol=1e-6):
@@ -213,7 +213,7 @@ def game_tree(nested: Any, first: str = "MAX") -> TreeNode:
     """
     side = str(first).strip().upper()
     if side not in ("MAX", "MIN"):
-        raise ValueError(f'first must be "MAX" or "MIN", not {shortened(repr(first), 40)}.')
+        raise ValueError(f'first must be "MAX" or "MIN", not {brief(first)}.')
     names = _tree_names(nested)
 
     def node(tree: Any, route: tuple[int, ...], is_max: bool) -> TreeNode:
@@ -253,7 +253,7 @@ def _rows(nested: Any) -> list[tuple[Any, tuple[int, ...]]]:
         if not branches and not _is_number(tree):
             where = "".join(f"[{index}]" for index in route)
             raise ParseError(
-                f"tree{where} is {shortened(repr(tree), 40)}. Expected a number, or a list of "
+                f"tree{where} is {brief(tree)}. Expected a number, or a list of "
                 "one or more branches, as in [[3, 12, 8], [2, 4, 6]]."
             )
         if len(parts) + len(branches) > MAX_NODES or len(route) > MAX_TREE_DEPTH:
@@ -271,7 +271,7 @@ def _tree_names(nested: Any) -> dict[tuple[int, ...], str]:
     for tree, route in parts:
         keys = [str(key) for key in tree] if isinstance(tree, Mapping) else []
         if len(set(keys)) < len(keys):
-            raise ParseError(f"Two branches have one name, among {shortened(repr(keys), 60)}.")
+            raise ParseError(f"Two branches have one name, among {brief(keys)}.")
         names |= {(*route, index): key for index, key in enumerate(keys)}
     taken = set(names.values())
     letters = (letter for letter in _letters() if letter not in taken)

@@ -30,10 +30,10 @@ from functools import cache, lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
-from puzzlekit.grid import DIRECTIONS, Cell
+from puzzlekit.grid import DIRECTIONS, Cell, cell_name
 from puzzlekit.reading import clean
 from puzzlekit.state import IllegalMove, State
-from puzzlekit.wording import shortened
+from puzzlekit.wording import brief
 
 Piece = frozenset[Cell]
 Route = tuple[Piece, ...]  # the places a piece passes through, from where it starts
@@ -238,21 +238,10 @@ def all_cells(rows: int, cols: int) -> Piece:
     return frozenset((row, col) for row in range(rows) for col in range(cols))
 
 
-def cell_name(cell: Cell) -> str:
-    """A cell as moves write it.
-
-    >>> cell_name((3, 1))
-    'b4'
-    """
-    return f"{chr(ord('a') + cell[1])}{cell[0] + 1}"
-
-
 def _read_move(move: Any) -> Move:
     text = clean(move).lower() if isinstance(move, str) else ""
     found = re.fullmatch(r"\s*([a-z])(\d\d?)[\s,>→-]*([a-z])(\d\d?)\s*", text)
     if not found:
-        raise IllegalMove(
-            f"A move names a cell and where it goes, as in b4-b5, not {shortened(repr(move), 40)}."
-        )
+        raise IllegalMove(f"A move names a cell and where it goes, as in b4-b5, not {brief(move)}.")
     col, row, to_col, to_row = found.groups()
     return Move((int(row) - 1, ord(col) - ord("a")), (int(to_row) - 1, ord(to_col) - ord("a")))

@@ -8,10 +8,10 @@ from itertools import groupby, pairwise
 from puzzlekit.draw import Box, Disc, Frame, Scene
 from puzzlekit.draw.palette import INK
 from puzzlekit.draw.shapes import arrow
-from puzzlekit.grid import DIRECTION_WORDS, Cell
+from puzzlekit.grid import DIRECTION_WORDS, Cell, cell_name
 from puzzlekit.klotski import scene as art
 from puzzlekit.klotski.collection import layouts
-from puzzlekit.klotski.rules import METRICS, Board, Move, Piece, Route, cell_name, routes, shifted
+from puzzlekit.klotski.rules import METRICS, Board, Move, Piece, Route, routes, shifted
 from puzzlekit.klotski.solver import solve
 from puzzlekit.search import Budget, Result
 from puzzlekit.state import IllegalMove

@@ -20,7 +20,7 @@ from puzzlekit.limits import Budget, Cause, Outcome, memory, supervise
 from puzzlekit.limits.stranger import Room, family_seconds
 from puzzlekit.players import Player, legal_move, seeded
 from puzzlekit.state import IllegalMove, State
-from puzzlekit.wording import shortened
+from puzzlekit.wording import brief, shortened
 
 LOAD_SECONDS = 10.0  # of CPU, to run a player's file
 _SPARE_SECONDS = 1.0  # a process that has not stopped its own player by then is ended
@@ -108,7 +108,7 @@ class PlayerProcess:
         for move in position.moves():
             if str(move) == notation:
                 return move
-        raise Forfeit(f"an illegal move: {shortened(repr(notation), 40)}")
+        raise Forfeit(f"an illegal move: {brief(notation)}")
 
     def _ask(self, request: tuple[Any, ...], seconds: float) -> Any:
         import cloudpickle  # here, so that importing a game stays quick

@@ -28,7 +28,7 @@ from typing import Any
 from puzzlekit.othello.bits import BOARDS, NAMES, SQUARES, bit, each, final_lead, flipped, legal
 from puzzlekit.reading import clean
 from puzzlekit.state import PASS, IllegalMove, State
-from puzzlekit.wording import shortened
+from puzzlekit.wording import brief
 
 BLACK, WHITE, EMPTY = "X", "O", "-"
 OTHER = {BLACK: WHITE, WHITE: BLACK}
@@ -148,9 +148,7 @@ def notation(move: Any) -> str:
         name = move if move in SQUARES else clean(move).strip().lower()
         if name in SQUARES or name == PASS:
             return name
-    raise IllegalMove(
-        f'A move is a square such as "f5", or "pass", not {shortened(repr(move), 40)}.'
-    )
+    raise IllegalMove(f'A move is a square such as "f5", or "pass", not {brief(move)}.')
 
 
 def new(size: int = 8) -> Position:

@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from puzzlekit.draw.palette import BLUE, INK, MIST, SKY
 from puzzlekit.plots.style import Series, axes, draw_curves, number, number_ticks, plain
 from puzzlekit.search import Result
-from puzzlekit.wording import counted
+from puzzlekit.wording import counted, written
 
 
 def lines(
@@ -59,7 +59,7 @@ def bars(
     ends = [_ends(length, spread) for length, spread in zip(lengths, spreads)]
     below = [length - low for length, (low, _) in zip(lengths, ends)]
     above = [high - length for length, (_, high) in zip(lengths, ends)]
-    xerr, colour = ([below, above], SKY) if errors else (None, BLUE)  # black shows on the lighter
+    xerr, colour = ([below, above], SKY) if errors else (None, BLUE)  # error bars need a pale bar
     ax.barh(rows, lengths, 0.62, xerr=xerr, color=colour, capsize=4, log=log)
     least = min((length for length in lengths if length > 0), default=1)
     left = 1 if least >= 2 else least / 3  # where a log scale begins, so that the least has a bar
@@ -136,7 +136,7 @@ def compare(
 def _found(result: Result, is_priced: bool) -> str:
     if result.path:
         moves = counted(len(result.path) - 1, "move")
-        return f"cost {result.cost:,.6g}, {moves}" if is_priced else moves
+        return f"cost {written(result.cost)}, {moves}" if is_priced else moves
     return result.outcome if result.score is None else f"score {result.score:+g}"
 
 

@@ -12,7 +12,7 @@ from puzzlekit.plots.charts import lines
 from puzzlekit.search import Budget, OutOfBudget, children, layers
 from puzzlekit.search.problem import GoalTest, Neighbours, at_goal
 from puzzlekit.state import State
-from puzzlekit.wording import shortened
+from puzzlekit.wording import brief
 
 MAX_STATES = 300_000  # a plot of a game too large to walk shows its first depths
 _LEADER: dict[str, Any] = {"arrowstyle": "-", "color": INK, "linestyle": ":"}
@@ -78,7 +78,7 @@ def _growths(
             growth = Growth(list(item)[: None if max_depth is None else max_depth + 1], None, True)
         else:
             raise TypeError(
-                f"{shortened(repr(item), 40)} is not a game's state or a list of counts. "
+                f"{brief(item)} is not a game's state or a list of counts. "
                 "If it is a start, pass its neighbours too."
             )
         marked = goal_depth.get(name) if isinstance(goal_depth, Mapping) else goal_depth

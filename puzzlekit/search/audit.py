@@ -29,7 +29,7 @@ from puzzlekit.search.problem import (
     children,
     own_cost,
 )
-from puzzlekit.wording import counted, shortened
+from puzzlekit.wording import brief, counted, written
 
 Edges = list[list[tuple[int, float]]]  # for each state's number, (a child's number, the cost)
 
@@ -111,7 +111,7 @@ def _explore(
 def _estimate(heuristic: Heuristic[Any], state: Any) -> float:
     estimate = heuristic(state)
     if not isinstance(estimate, Real) or estimate != estimate:  # only nan differs from itself
-        found, where = shortened(repr(estimate), 60), shortened(repr(state), 60)
+        found, where = brief(estimate), brief(state)
         raise TypeError(f"A heuristic returns a number, but gave {found} for {where}.")
     return float(estimate)
 
@@ -143,8 +143,8 @@ def _judge(
         n = too_high[0]
         message = (
             f"Not admissible, and so not consistent: it overestimates {len(too_high):,} of the "
-            f"{tried}.\nAt the one nearest to a goal it gives {estimates[n]:g}, and the true cost "
-            f"is {truths[n]:g}."
+            f"{tried}.\nAt the one nearest to a goal it gives {written(estimates[n])}, "
+            f"and the true cost is {written(truths[n])}."
         )
         return Audit(False, False, message, states[n], None, show)
     for n in nearest_first:
@@ -152,8 +152,8 @@ def _judge(
             if _exceeds(estimates[n], price + estimates[child]):
                 message = (
                     f"Admissible on the {tried}, but not consistent.\n"
-                    f"It falls from {estimates[n]:g} to {estimates[child]:g} "
-                    f"on a move that costs only {price:g}."
+                    f"It falls from {written(estimates[n])} to {written(estimates[child])} "
+                    f"on a move that costs only {written(price)}."
                 )
                 return Audit(True, False, message, states[n], states[child], show)
     message = f"Admissible and consistent on the {tried}."

@@ -12,7 +12,7 @@ from puzzlekit.search.problem import Cost, GoalTest, Neighbours, at_goal, childr
 from puzzlekit.search.result import Finding, Result, report
 from puzzlekit.search.two_players import own_value
 from puzzlekit.state import IllegalMove, State
-from puzzlekit.wording import learners_line, shortened
+from puzzlekit.wording import brief, learners_line
 
 # Past this many states the meter stops remembering, or it would make every search that is
 # frugal with memory as hungry as breadth-first search.
@@ -85,7 +85,7 @@ def require_hashable(state: Any) -> Any:
         hash(state)
     except TypeError:
         raise TypeError(
-            f"A search keeps states in sets and dicts, and {shortened(repr(state), 60)} cannot be "
+            f"A search keeps states in sets and dicts, and {brief(state)} cannot be "
             "hashed. Use tuples in place of lists, and frozensets in place of sets."
         ) from None
     return state
@@ -236,7 +236,7 @@ def choice_result(answer: Any, meter: Meter, name: str) -> Result:
     """With plain values, which have no moves, the result's `move` is the best child itself."""
     if not (isinstance(answer, tuple | list) and len(answer) == 2 and isinstance(answer[0], Real)):
         raise TypeError(
-            f"A search for two players returns (score, best child), not {shortened(repr(answer))}."
+            f"A search for two players returns (score, best child), not {brief(answer)}."
         )
     score, move = answer
     if move is not None:
@@ -251,7 +251,7 @@ def _checked_path(
 ) -> list[Any]:
     """The path as it comes out when replayed from the start."""
     if isinstance(path, str) or not isinstance(path, Sequence):
-        raise TypeError(f"A search returns a list of states or None, not {shortened(repr(path))}.")
+        raise TypeError(f"A search returns a list of states or None, not {brief(path)}.")
     if not path or path[0] != start:
         is_choice = len(path) == 2 and isinstance(path[0], Real) and hasattr(start, "value")
         advice = " For a search for two players, pass value=, or give its parameter that name."

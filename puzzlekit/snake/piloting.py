@@ -12,7 +12,7 @@ from puzzlekit.snake.paths import Pilot, PilotError, Plan, astar, bfs, dfs, safe
 from puzzlekit.snake.rules import Game, read_move
 from puzzlekit.snake.tree import tree
 from puzzlekit.state import IllegalMove
-from puzzlekit.wording import explained, shortened
+from puzzlekit.wording import brief, explained, shortened
 
 _BUILT_IN = (dfs, bfs, astar, safe, cycle, shortcut, tree)
 pilots: dict[str, Pilot] = {pilot.__name__: pilot for pilot in _BUILT_IN}
@@ -59,7 +59,7 @@ def find_pilot(pilot: Any) -> Pilot:
     found = pilots.get(pilot.strip().lower()) if isinstance(pilot, str) else pilot
     if not callable(found):
         raise ValueError(
-            f"A pilot is a function or one of {', '.join(pilots)}, not {_short(pilot)}."
+            f"A pilot is a function or one of {', '.join(pilots)}, not {brief(pilot)}."
         )
     return found
 
@@ -69,7 +69,7 @@ class PilotRun:
 
     def __init__(self, game: Game, pilot: Pilot | str) -> None:
         if not isinstance(game, Game):
-            raise TypeError(f"A pilot flies a game, such as snake.new(), not {_short(game)}.")
+            raise TypeError(f"A pilot flies a game, such as snake.new(), not {brief(game)}.")
         self.game, self.pilot = game, find_pilot(pilot)
         self.plan = Plan(())
         self.to_come: deque[str] = deque()
@@ -83,13 +83,11 @@ class PilotRun:
     def next_move(self) -> str:
         game = self.game
         if self.hungry >= MAX_MOVES_PER_CELL * game.rows * game.cols:
-            moves, self.hungry = self.hungry, 0  # if it is sent on, it gets as long again
+            moves, self.hungry = self.hungry, 0  # if resumed, it gets as long again
             raise Starved(f"The pilot has not eaten for {moves:,} moves, so it was stopped.")
         if not self.to_come:
-            plan = _ask(self.pilot, game)
-            if game is self.game:  # on a live board, play may have gone on without this answer
-                self.plan, self.to_come = plan, deque(plan.moves)
-            return plan.moves[0]
+            self.plan = _ask(self.pilot, game)
+            self.to_come = deque(self.plan.moves)
         return self.to_come[0]
 
     def arrive(self, game: Game) -> None:
@@ -105,17 +103,17 @@ def _ask(pilot: Pilot, game: Game) -> Plan:
     answer = _answer_of(pilot, game.with_decoy_food())
     moves, searched, note, start = answer if isinstance(answer, Plan) else Plan(answer)
     if start not in (None, game.head):
-        raise PilotError(f"A path starts with the head's cell, {game.head}, not {_short(start)}.")
+        raise PilotError(f"A path starts with the head's cell, {game.head}, not {brief(start)}.")
     try:
         return Plan(_read_moves(moves), _read_cells(searched, game), shortened(str(note)))
     except IllegalMove:
         raise PilotError(
-            f"The pilot returned {_short(moves)}. It must return a move (U, D, L or R), "
+            f"The pilot returned {brief(moves)}. It must return a move (U, D, L or R), "
             "a list of moves or a Plan. For a path of cells, return snake.Plan.along(path)."
         ) from None
     except (TypeError, KeyError):
         raise PilotError(
-            f"A plan's searched cells must be (row, col) cells of the board: {_short(searched)}."
+            f"A plan's searched cells must be (row, col) cells of the board: {brief(searched)}."
         ) from None
 
 
@@ -140,7 +138,3 @@ def _read_cells(cells: Any, game: Game) -> list[Any]:
     if strays := once_each.keys() - board.keys():
         raise KeyError(strays)
     return list(once_each)
-
-
-def _short(value: Any) -> str:
-    return shortened(repr(value), 60)

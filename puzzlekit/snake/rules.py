@@ -40,7 +40,7 @@ from puzzlekit.snake.grid import (
     sweep,
 )
 from puzzlekit.state import IllegalMove, State
-from puzzlekit.wording import shortened
+from puzzlekit.wording import brief, shortened
 
 if TYPE_CHECKING:
     import numpy as np
@@ -220,7 +220,7 @@ def read_move(move: Any) -> str:
         spelling = clean(move).strip().lower()
         if spelling in _SPELLINGS:
             return _SPELLINGS[spelling]
-    raise IllegalMove(f"A move is U, D, L or R, not {shortened(repr(move), 40)}.")
+    raise IllegalMove(f"A move is U, D, L or R, not {brief(move)}.")
 
 
 def new(
@@ -270,12 +270,12 @@ def _laid_out(rows: int, cols: int, length: int) -> list[Cell]:
 def _cells(name: str, given: Any, rows: int, cols: int) -> list[Cell]:
     """The argument called `name`, checked to be cells of the board."""
     if isinstance(given, str | set | frozenset) or not isinstance(given, Iterable):
-        raise ValueError(f"{name} must be a list of (row, col) cells, not {_short(given)}.")
+        raise ValueError(f"{name} must be a list of (row, col) cells, not {brief(given)}.")
     cells = []
     for cell in islice(given, rows * cols + 1):  # one more than can ever be used
         pair = list(islice(cell, 3)) if isinstance(cell, Iterable) else []
         if len(pair) != 2:
-            raise ValueError(f"{name} must be a list of (row, col) cells, but has {_short(cell)}.")
+            raise ValueError(f"{name} must be a list of (row, col) cells, but has {brief(cell)}.")
         row = whole_number(f"A row in {name}", pair[0], 0, rows - 1)
         cells.append((row, whole_number(f"A column in {name}", pair[1], 0, cols - 1)))
     return cells
@@ -292,7 +292,3 @@ def _joined_up(cells: list[Cell]) -> list[Cell]:
             raise ValueError(f"body is broken: {before} is not next to {cell}.")
         seen.add(cell)
     return cells
-
-
-def _short(value: Any) -> str:
-    return shortened(repr(value), 40)

@@ -27,7 +27,7 @@ from typing import Any, Literal, NamedTuple
 from puzzlekit.reading import MAX_TEXT, clean
 from puzzlekit.seeds import Seeded, settle_seed
 from puzzlekit.state import IllegalMove, State
-from puzzlekit.wording import counted, shortened
+from puzzlekit.wording import brief, counted
 
 COLUMNS, RUNS, KING = 10, 8, 13
 RANKS = "A23456789TJQK"
@@ -200,7 +200,7 @@ def deal(suits: int = 4, seed: int | None = None) -> Game:
     [5, 5, 5, 5, 4, 4, 4, 4, 4, 4]
     """
     if isinstance(suits, bool) or not hasattr(suits, "__index__") or suits not in PACKS:
-        raise ValueError(f"suits must be 1, 2 or 4, not {shortened(repr(suits), 40)}.")
+        raise ValueError(f"suits must be 1, 2 or 4, not {brief(suits)}.")
     seed = settle_seed(seed)
     pack = [Card(rank, suit) for suit in PACKS[suits] for rank in range(1, KING + 1)]
     cards = tuple(Seeded(seed).shuffled(pack))
@@ -228,6 +228,4 @@ def read_move(move: Any) -> Action:
     if found := re.fullmatch(r"(\d\d?)[\s,;>→-]+(\d\d?)[\s,;]+(\d\d?)", text):
         source, target, size = map(int, found.groups())
         return Move(source - 1, target - 1, size)
-    raise IllegalMove(
-        f"A move is 'deal' or 'from to count', as in '3 6 1', not {shortened(repr(move), 40)}."
-    )
+    raise IllegalMove(f"A move is 'deal' or 'from to count', as in '3 6 1', not {brief(move)}.")

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from puzzlekit.grid import DIRECTIONS, Cell, distance
+from puzzlekit.grid import DIRECTIONS, Cell, cell_name, distance
 from puzzlekit.state import State
 
 Labels = list[list[str]]  # what is written in each cell, row by row
@@ -70,14 +70,6 @@ def _label(cell: Any) -> str:
     if cell is None or isinstance(cell, bool):
         return "*" if cell else ""
     return str(cell)
-
-
-def cell_name(cell: Cell) -> str:
-    return f"{column_name(cell[1])}{cell[0] + 1}"
-
-
-def column_name(col: int) -> str:
-    return chr(ord("a") + col % 26) * (1 + col // 26)
 
 
 def by_cell(grid: Labels) -> dict[Cell, str]:

@@ -11,7 +11,7 @@ from puzzlekit.draw import Box, Group, Point, Scene, Shape, Text, text_width
 from puzzlekit.draw import palette as colours
 from puzzlekit.draw.palette import GREY, INK, MIST, RED, WHITE, mix
 from puzzlekit.draw.shapes import slab
-from puzzlekit.grid import DIRECTION_WORDS, Cell
+from puzzlekit.grid import DIRECTION_WORDS, Cell, cell_name, column_name
 from puzzlekit.search import children
 from puzzlekit.state import IllegalMove, is_for_two
 from puzzlekit.table import cells
@@ -87,7 +87,7 @@ class GridView(MenuView):
         side, picture = _side(grid), self._picture(state, MARGIN)
         shapes, height = list(picture.shapes), picture.height
         for col in range(len(grid[0]) if side > 15 else 0):
-            shapes.append(Text(MARGIN + (col + 0.5) * side, 10, cells.column_name(col), 13, GREY))
+            shapes.append(Text(MARGIN + (col + 0.5) * side, 10, column_name(col), 13, GREY))
         for row in range(len(grid) if side > 15 else 0):
             shapes.append(Text(10, MARGIN + (row + 0.5) * side, str(row + 1), 13, GREY))
         shapes += [_ring(cell, side, colours.BLUE) for cell in self._second_clicks()]
@@ -114,7 +114,7 @@ class GridView(MenuView):
     def point_out(self, state: Any, move: Any) -> Hint:
         own = [o.cell for o in self._options(state) if o.move == move and o.cell]
         rings = [_ring(cell, _side(_labels(state)), colours.BLUE) for cell in own]
-        return Hint(f"Try {cells.cell_name(own[0]) if own else move}.", rings)
+        return Hint(f"Try {cell_name(own[0]) if own else move}.", rings)
 
     def _picture(self, state: Any, margin: float) -> Scene:
         if self.solid is None:
@@ -199,7 +199,7 @@ class GridView(MenuView):
             onward = self.cursor[0] + ARROWS[key][0], self.cursor[1] + ARROWS[key][1]
             self.cursor = onward if onward in labels else self.cursor
         label = labels[self.cursor]
-        self.table.say(f"{cells.cell_name(self.cursor)} is {'empty' if label in EMPTY else label}.")
+        self.table.say(f"{cell_name(self.cursor)} is {'empty' if label in EMPTY else label}.")
         return []
 
     def _options(self, state: Any) -> list[Option]:
@@ -234,10 +234,10 @@ class GridView(MenuView):
         if len(found) == 1:
             return [found[0].move]
         if not found:
-            raise IllegalMove(f"There is no move at {cells.cell_name(cell)}.")
+            raise IllegalMove(f"There is no move at {cell_name(cell)}.")
         self.narrowed = found
         how = "Click a marked cell, or use" if self._second_clicks() else "Use"
-        self.table.say(f"{len(found)} moves change {cells.cell_name(cell)}. {how} a move's button.")
+        self.table.say(f"{len(found)} moves change {cell_name(cell)}. {how} a move's button.")
         return []
 
     def _second_clicks(self) -> list[Cell]:

@@ -66,9 +66,7 @@ def _load(path: Path, tables: memoryview) -> bool:
 
 
 def _show_progress(shares: Iterator[float], budget: Budget, bar: bool) -> None:
-    from puzzlekit.experiments import (
-        progress_bar,  # here, as it is slow to import and seldom needed
-    )
+    from puzzlekit.experiments import progress_bar  # here, as it is slow to import
 
     label, layout = "Building pattern tables, once only", "{l_bar}{bar}| {elapsed}"
     with progress_bar(label if bar else None, 100, bar_format=layout) as meter:

@@ -157,7 +157,7 @@ def _plain(image: Image.Image) -> Image.Image:
     if (factor := max(image.size) // (2 * LONGEST_SIDE)) > 1:
         image = image.reduce(factor)
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
-    with contextlib.suppress(Exception):  # a damaged note from the camera need not lose the photo
+    with contextlib.suppress(Exception):  # a photo with damaged EXIF data is still used
         image = ImageOps.exif_transpose(image)
     plain = Image.new("RGB", image.size, WHITE)
     plain.paste(_in_screen_colours(image, profile), mask=image.getchannel("A") if clear else None)

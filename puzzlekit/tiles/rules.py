@@ -24,7 +24,7 @@ from puzzlekit.grid import distance
 from puzzlekit.reading import clean, whole_number
 from puzzlekit.seeds import Seeded, settle_seed
 from puzzlekit.state import IllegalMove, State
-from puzzlekit.wording import counted, shortened
+from puzzlekit.wording import brief, counted
 
 Cells = tuple[int, ...]
 
@@ -201,4 +201,4 @@ def _read_move(move: Any) -> int:
     text = clean(move[:1000]) if isinstance(move, str) else ""
     if re.fullmatch(r"\s*\d{1,3}\s*", text):
         return int(text)
-    raise IllegalMove(f"A move is the number of a tile, not {shortened(repr(move), 40)}.")
+    raise IllegalMove(f"A move is the number of a tile, not {brief(move)}.")

@@ -20,7 +20,7 @@ def solve(
     budget: Budget | None = None,
 ) -> Result:
     """A shortest solution up to 4 by 4. On a larger board, some solution."""
-    bar = budget is None  # whoever brings a budget reads the progress from it
+    bar = budget is None  # a caller that gives a budget shows the progress itself
     budget = Budget.within(budget, seconds, max_states)
     if proof := require_board(state).why_impossible():
         return report("impossible", budget, reason=proof, name="solve")

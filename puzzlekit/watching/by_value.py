@@ -13,7 +13,7 @@ from puzzlekit.watching.copies import asked, is_number
 from puzzlekit.watching.game_tree import GameTree
 from puzzlekit.watching.running import Call, Ending, remarked, run_to_end, states_in
 from puzzlekit.watching.value_calls import Expanded, Valued, ValueRecorder
-from puzzlekit.wording import counted, shortened
+from puzzlekit.wording import brief, counted
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class ValueRun:
         if self._is_walk(answer):
             states = self._states_in(answer)
             found = "a state" if len(states) == 1 else counted(len(states), "state")
-            remark = f"returned {found if states else shortened(repr(answer), 60)}"
+            remark = f"returned {found if states else brief(answer)}"
             return remarked(call, recorder, answer, remark, states)
         root = self.tree.returned[-1] if self.tree.returned else None
         score = root.value if root and root.caller is None else None
@@ -114,7 +114,7 @@ class ValueRun:
             return Ending(recorder.report("solved", score=score, move=move, name=self.name), answer)
         if answer is None and recorder.budget.expanded:
             raise TypeError("A search for two players returns (score, best child), not None.")
-        return remarked(call, recorder, answer, f"returned {shortened(repr(answer), 60)}")
+        return remarked(call, recorder, answer, f"returned {brief(answer)}")
 
     def _is_child_or_none(self, part: Any) -> bool:
         """Judged by its type. A number never counts, because it may be the score."""

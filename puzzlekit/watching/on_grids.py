@@ -14,7 +14,7 @@ from puzzlekit.table.pictures import Show
 from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Legend, legend
 from puzzlekit.watching.steps import Member, Run, table_entries
 from puzzlekit.watching.timeline import PathTimeline
-from puzzlekit.wording import shortened, written
+from puzzlekit.wording import brief, shortened, written
 
 BLOCKED, EMPTY, TARGET = 1, 0, -1
 MAX_SIDE = 128
@@ -60,7 +60,7 @@ class Maze:
         if self.cell(start) is None:
             raise ValueError(
                 f"The start must be a (row, col) cell of the {self.rows} by {self.cols} grid, "
-                f"not {shortened(repr(start), 60)}."
+                f"not {brief(start)}."
             )
 
     def cost(self, state: Any, child: Any) -> float:

@@ -28,7 +28,7 @@ from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Legend, card, l
 from puzzlekit.watching.running import STALL_SECONDS
 from puzzlekit.watching.timeline import Timeline
 from puzzlekit.watching.trace import Trace, TraceRow
-from puzzlekit.wording import counted, shortened, written
+from puzzlekit.wording import brief, counted, shortened, written
 
 MAX_LEAVES, MAX_LEVELS = 260, 10
 SPECK = 2.4  # the side of a node that has no room for a shape of its own
@@ -112,7 +112,7 @@ class TreeTimeline(Timeline[ValueRun]):
         noun = "outcome" if is_chance(node.state) else "move"
         if not run.tree.moments[step].returns:
             return f"{place} has {counted(len(node.children), noun)} to try{end}"
-        value = f"returns {shortened(repr(visit.answer), 30)}"
+        value = f"returns {brief(visit.answer)}"
         if visit.value is not None:
             bound, number = picture.value(visit)
             value = f"{'is worth' if picture.is_turned else 'scores'} {bound.words}{number}"

@@ -21,7 +21,7 @@ from puzzlekit.search.measure import (
 )
 from puzzlekit.search.problem import Cost, own_cost
 from puzzlekit.state import IllegalMove
-from puzzlekit.wording import counted, shortened
+from puzzlekit.wording import brief, counted, shortened
 
 MAX_SIDE_BY_SIDE = 3
 STALL_SECONDS = 4.0  # with no call of `neighbours`, unless the caller has chosen `seconds`
@@ -77,7 +77,7 @@ def calls(algorithms: Any, options: dict[str, Any], has_goal_test: bool) -> list
     if not all(callable(function) for _, function in named):
         raise TypeError(
             "watch needs the search function itself, as in watch(bfs, start), "
-            f"not {shortened(repr(algorithms), 60)}."
+            f"not {brief(algorithms)}."
         )
     if not 1 <= len(named) <= MAX_SIDE_BY_SIDE:
         raise ValueError(f"watch shows 1 to {MAX_SIDE_BY_SIDE} searches at once, not {len(named)}.")
@@ -235,7 +235,7 @@ def _clue(error: BaseException | None, answer: Any, start: Any) -> str:
     if isinstance(error, WrongStart) and answer:
         if isinstance(answer[0], list) and answer[0][:1] == [start]:
             return " Return the path alone, with nothing beside it."
-        return f" It begins with {shortened(repr(answer[0]), 60)}."
+        return f" It begins with {brief(answer[0])}."
     if isinstance(error, WrongStep) and type(start).__eq__ is object.__eq__:
         return " Copies of these states are not equal: try @dataclass(frozen=True)."
     return ""

@@ -61,3 +61,9 @@ def test_what_cannot_be_audited_is_refused():
     with pytest.raises(TypeError, match="returns a number, but gave None"):
         search.audit(lambda board: None, tiles.solved(2, 2))
     assert "none of them is a goal" in repr(search.audit(tiles.manhattan, tiles.parse("21/30")))
+
+
+def test_large_numbers_are_told_apart():
+    roads, h = {"S": ["G"], "G": []}, {"S": 1_000_001, "G": 0}
+    verdict = search.audit(h.get, "S", roads.get, lambda state: state == "G", lambda a, b: 10**6)
+    assert "gives 1,000,001, and the true cost is 1,000,000." in verdict.message

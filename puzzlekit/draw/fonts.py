@@ -4,9 +4,11 @@ from contextlib import suppress
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 from unicodedata import east_asian_width
 
-from PIL import ImageFont
+if TYPE_CHECKING:  # Pillow is loaded with the first font, so that importing a game stays quick
+    from PIL.ImageFont import FreeTypeFont
 
 _EAST_ASIAN_FONTS = (  # on Linux, Windows and macOS
     *("NotoSansCJK-Regular.ttc", "NotoSansCJKjp-Regular.otf", "NotoSansJP-Regular.ttf"),
@@ -25,7 +27,7 @@ def text_width(text: str, size: float, bold: bool = False, mono: bool = False) -
     return size * (width + len(text) - len(narrow))
 
 
-def font_for(text: str, size: int, bold: bool, mono: bool) -> ImageFont.FreeTypeFont:
+def font_for(text: str, size: int, bold: bool, mono: bool) -> "FreeTypeFont":
     """DejaVu has no Chinese, Japanese or Korean, so for those the system's font is used."""
     return (any(map(_is_square, text)) and east_asian_font(size)) or _dejavu(size, bold, mono)
 
@@ -36,7 +38,9 @@ def _is_square(letter: str) -> bool:
 
 
 @lru_cache(maxsize=32)
-def east_asian_font(size: int) -> ImageFont.FreeTypeFont | None:
+def east_asian_font(size: int) -> "FreeTypeFont | None":
+    from PIL import ImageFont
+
     for name in _EAST_ASIAN_FONTS:
         with suppress(OSError):
             return ImageFont.truetype(name, size)  # Pillow looks in the system's font folders
@@ -44,8 +48,10 @@ def east_asian_font(size: int) -> ImageFont.FreeTypeFont | None:
 
 
 @lru_cache(maxsize=128)
-def _dejavu(size: int, bold: bool, mono: bool) -> ImageFont.FreeTypeFont:
+def _dejavu(size: int, bold: bool, mono: bool) -> "FreeTypeFont":
     """DejaVu comes with matplotlib on every system. Finding it does not import matplotlib."""
+    from PIL import ImageFont
+
     package = find_spec("matplotlib")
     assert package is not None and package.origin is not None
     name = f"DejaVuSans{'Mono' if mono else ''}{'-Bold' if bold else ''}.ttf"

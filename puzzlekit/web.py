@@ -62,7 +62,6 @@ def fetch(address: str, budget: Budget) -> bytes:
     session.headers.update({"User-Agent": f"puzzlekit/{__version__}", "Accept": "image/*"})
     try:
         with session, session.get(address, timeout=MAX_SECONDS, stream=True) as reply:
-            reply.raise_for_status()
             promised = reply.raw.length_remaining or 0
             pieces = reply.iter_content(4096)
             while max(promised, len(content)) <= MAX_BYTES and (piece := next(pieces, b"")):
@@ -70,12 +69,15 @@ def fetch(address: str, budget: Budget) -> bytes:
                 budget.spend()
     except (requests.exceptions.InvalidSchema, requests.exceptions.MissingSchema):
         raise ParseError(
-            "The address, and any that it leads to, must start with http:// or https://."
+            "Expected a web address that starts with http:// or https://, in any redirect too."
         ) from None
     except requests.Timeout:
         raise OutOfBudget("The server did not answer.") from None
     except (requests.RequestException, ValueError) as error:
         raise ParseError(f"The picture could not be fetched: {shortened(str(error))}") from None
+    if not reply.ok:
+        answer = f"{reply.status_code} ({reply.reason})"
+        raise ParseError(f"There is no picture to be had there: the server answered {answer}.")
     if max(promised, len(content)) > MAX_BYTES:
         raise ParseError(TOO_BIG)
     return bytes(content)

@@ -66,6 +66,8 @@ def _fault_in_order(given: list[str], wanted: list[str], noun: str) -> str:
     seen = f"{so_far} The next" if right else "The first"
     later = len(given) == len(wanted) and sum(agree) > right
     in_all = f" In their places, you have {sum(agree)} of the {len(wanted)} right." if later else ""
+    if not right and len(given) > len(wanted):  # it may hold labels as well as the answer
+        in_all = f" Give only the {noun}s that are asked for."
     return f"{seen} {noun} is not {given[right]}.{in_all}"
 
 
@@ -82,7 +84,7 @@ def _fault_in_parts(answer: Any, expected: Any) -> str:
     if isinstance(expected, Mapping):
         keys = {_meant(key): key for key in answer} if isinstance(answer, Mapping) else {}
         if keys.keys() != set(map(_meant, expected)):
-            return f"Give a dict with the keys {', '.join(map(str, expected))}."
+            return f"Give a dict, not text, with the keys {', '.join(map(str, expected))}."
         pairs = {key: (answer[keys[_meant(key)]], expected[key]) for key in expected}
     elif len(answer := _parts(answer)) != len(expected):
         return "Give a list, with the right number of parts."

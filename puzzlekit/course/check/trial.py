@@ -86,8 +86,8 @@ class Trial:
             attempt.mistake = Mistake(f"The check could not use the answer: {explained(error)}.")
         if attempt.changed and (attempt.mistake is None or isinstance(attempt.mistake, Remark)):
             attempt.mistake = BrokenRule(
-                f"It changes the `{attempt.changed}` that it was given. Work on a copy. If one "
-                "list holds others, copy those too, as `copy.deepcopy` does."
+                f"It changes the `{attempt.changed}` that it was given. Work on a copy. If it "
+                "holds lists or sets, copy those too, as `copy.deepcopy` does."
             )
         if attempt.mistake and len(attempt.answers) <= 3 and attempt.unanswered is None:
             attempt.came_back = ", then ".join(map(shown, attempt.answers))

@@ -12,6 +12,7 @@ from typing import Any
 from puzzlekit import graphs, search
 from puzzlekit.course import BrokenRule, Case, Exercise, Function, Mistake, generated
 from puzzlekit.draw import Scene
+from puzzlekit.reading import plain
 from puzzlekit.table import TextView
 from puzzlekit.table.pictures import scene_of
 
@@ -363,6 +364,8 @@ def _closed_astar(h: dict[str, float]) -> list[str]:
 
 def judge_misleading_h(function: Function, case: Case) -> None:
     h = function()
+    if isinstance(h, dict):
+        h = {plain(str(name)).upper(): value for name, value in h.items()}
     if not isinstance(h, dict) or h.keys() != TRAP.roads.keys():
         raise Mistake('Return a dict with the keys "S", "A", "B", "C", "D" and "G".')
     for place, value in h.items():

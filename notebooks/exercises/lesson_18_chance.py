@@ -18,6 +18,7 @@ from puzzlekit.course import (
     smaller,
 )
 from puzzlekit.spider.rules import COLUMNS, Card, Game
+from puzzlekit.table.pictures import view_of
 
 from .spider_games import game_of, written
 
@@ -84,6 +85,7 @@ def _trees() -> Iterator[Any]:
 def _tree_case(tree: Any) -> Case:
     first = "chance" if tree.is_chance else "MAX" if tree.is_max else "MIN"
     about = f"this tree, in which {first} moves first" if tree.children else "a single leaf"
+    about += f". {view_of(tree).read_out(tree)}"
     return Case((tree, search.children, lambda leaf: leaf.utility), board=tree, about=about)
 
 

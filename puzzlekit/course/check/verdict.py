@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from puzzlekit.draw import Scene
 from puzzlekit.draw.palette import GREEN, GREY, RED
-from puzzlekit.table.pictures import image_tag, scene_of
+from puzzlekit.table.pictures import image_tag, view_of
 
 _LOOKS = {"passed": ("✓", GREEN), "failed": ("✗", RED), "not yet": ("…", GREY)}
 
@@ -82,7 +82,8 @@ class Verdict:
         if isinstance(self.board, Scene):
             scene, alternative = self.board, "The case that failed"
         else:
-            scene, alternative = scene_of(self.board), str(self.board)
+            view = view_of(self.board)
+            scene, alternative = view.scene(self.board), view.read_out(self.board)
         return image_tag(scene, alternative, min(1, 280 / scene.height))
 
 

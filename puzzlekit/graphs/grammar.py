@@ -100,16 +100,43 @@ def _without_a_heading(lines: list[tuple[str, str]]) -> list[Listed]:
                 raise ParseError(f"{where} could be one edge or two. {_EXPECTED}")
             typed = row if is_row else typed
         edges += typed or row
+    if not has_rows:
+        _refuse_a_doubtful_dash(lines)
     return edges
+
+
+def _refuse_a_doubtful_dash(lines: list[tuple[str, str]]) -> None:
+    """`Los Angeles-Arad` has the form of `Arad Cluj-Napoca`, which spaces join.
+
+    So it is read in that way only where spaces join every edge.
+    """
+    matches = [(where, match) for where, line in lines for match in _matches(line)]
+    if all(match[2].isspace() for _, match in matches):
+        return
+    for where, match in matches:
+        unquoted = [name for name in (match[1], match[3]) if not name.startswith('"')]
+        if match[2].isspace() and re.search("[-–—]", "".join(unquoted)):
+            raise ParseError(
+                f"{where} could be joined by its space or by its dash. Put quotes round a name "
+                "that holds either."
+            )
+
+
+def _matches(line: str) -> list[re.Match[str]]:
+    """One for each edge of a line, or none unless the whole line is edges."""
+    matches = []
+    for piece in re.findall(r'(?:"[^"]*"?|[^;,/"])+', _without_comment(line).strip()):
+        piece = piece.strip()
+        attempts = (form.fullmatch(piece) for form in _EDGES if len(piece) <= MAX_EDGE)
+        if not (match := next(filter(None, attempts), None)):
+            return []
+        matches.append(match)
+    return matches
 
 
 def _as_edges(where: str, line: str) -> list[Listed]:
     edges = []
-    for piece in re.findall(r'(?:"[^"]*"?|[^;,/"])+', _without_comment(line).strip()):
-        piece = piece.strip()
-        matches = (form.fullmatch(piece) for form in _EDGES if len(piece) <= MAX_EDGE)
-        if not (match := next(filter(None, matches), None)):
-            return []
+    for match in _matches(line):
         tail, link, head, cost, bracketed = match.groups()
         one_way = bool(re.fullmatch("-+>|→", link.strip()))
         tail, head = tail.strip('"').strip(), head.strip('"').strip()

@@ -69,6 +69,7 @@ def test_an_arrow_or_directed_goes_one_way():
         ("S A 1\nA G -2", {}, r"Line 2 \('A G -2'\).*negative"),
         ("S A 1\nA G nan", {}, "Line 2.*cannot be read"),
         ("S G 1\n\nNew York Boston 5", {}, "Line 3.*quotes round a name"),
+        ("S-G 1\nRimnicu Vilcea-S 80", {}, "Line 2.*by its space or by its dash"),
         ("S G 1\nG S 2", {}, "Line 2.*Line 1.*directed=True"),
         ("S g 1", {}, "goal, 'G'.*Did you mean 'g'"),
         ("S G 1\nG A 1", {"h": {"S": 1, "G": 0}}, "Line 2.*no number for A"),
@@ -79,7 +80,7 @@ def test_an_arrow_or_directed_goes_one_way():
         ("", {}, "no edges"),
         (5, {}, "not int"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_bad_graph_is_refused_by_its_line(source, options, complaint):
     with pytest.raises(ParseError, match=complaint):
@@ -187,9 +188,7 @@ def test_a_random_graph_comes_back_the_same_or_is_refused():
         pairs = [pair for pair in combinations(names, 2) if chance.random() < 0.5] or [names[:2]]
         rows = [[*pair, chance.choice([0, 1, 5, 2.5, 1200])][: 2 + has_costs] for pair in pairs]
         wanted = {(a, b): cost[0] if cost else 1 for a, b, *cost in rows}
-        # `Los Angeles-Arad` is the documented way to write an edge from Los to Angeles-Arad.
-        has_spaces = any(" " in name for name in names)
-        for write in TABLES + QUOTED + SPACED + ([] if has_spaces else TIGHT):
+        for write in TABLES + QUOTED + SPACED + TIGHT:
             tried += 1
             try:
                 start = graphs.parse(write(rows), pairs[0][0], pairs[-1][1], directed=True)

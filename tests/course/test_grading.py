@@ -409,3 +409,7 @@ def test_the_output_replaces_only_a_table_as_grade_wrote_it(tmp_path, capsys):
     output.write_bytes(ours)
     assert main(["grade", str(tmp_path), f"--output={output}"]) == 0
     assert list(marks(output)) == ["essay.pdf"]
+    assert main(["grade", str(tmp_path), f"--output={output}"]) == 0
+    output.write_bytes(edited := output.read_bytes().replace(b"It is no", b"Seen on paper. No"))
+    assert main(["grade", str(tmp_path), f"--output={output}"]) == 1
+    assert output.read_bytes() == edited

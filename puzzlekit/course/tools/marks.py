@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import chain, count
 from pathlib import Path
 
@@ -74,17 +76,30 @@ def choose_output(asked: Path | None, folder: Path) -> Path:
         return next(folder / name for name in names if not (folder / name).exists())
     if asked.suffix.lower() != ".csv":
         raise ValueError(f"The name for the marks must end in .csv, and {asked.name!r} does not.")
-    if asked.exists() and not is_a_table_of_marks(asked):
+    if asked.exists() and (not is_a_table_of_marks(asked) or _was_edited(asked)):
         raise ValueError(f"{asked} is not a table as `grade` wrote it. Choose another --output.")
     return asked
 
 
 def write(output: Path, rows: Sequence[MarksRow]) -> Path:
     """Where the marks went. Windows will not replace a file while a spreadsheet has it open."""
+    content = table(rows)
     try:
-        storage.replace(output, table(rows))
+        storage.replace(output, content)
     except PermissionError:
         held, output = output, choose_output(None, output.parent)
-        storage.replace(output, table(rows))
+        storage.replace(output, content)
         print(f"{held.name} is in use, so the marks now go to {output.name}.")
+    with suppress(OSError):  # a cache that cannot be written must not stop the grading
+        storage.replace(_checksum_file(output), sha256(content).digest())
     return output
+
+
+def _was_edited(path: Path) -> bool:
+    """A remark typed among the notes leaves the table's form as it was, but not its checksum."""
+    file = _checksum_file(path)
+    return file.exists() and file.read_bytes() != sha256(path.read_bytes()).digest()
+
+
+def _checksum_file(path: Path) -> Path:
+    return storage.cache_folder() / "marks" / sha256(bytes(path.resolve())).hexdigest()

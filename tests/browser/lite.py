@@ -8,6 +8,7 @@ import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -80,7 +81,9 @@ class Visitor(Notebook):
         self.wait_for_kernel()
 
     def _refuse(self, route):
-        self.outside.append(route.request.url)
+        # A browser may ask the root of any host for an icon, by itself.
+        if urlsplit(route.request.url)[1:3] != (urlsplit(self.page.url).netloc, "/favicon.ico"):
+            self.outside.append(route.request.url)
         route.abort()
 
     def wait_for_kernel(self):

@@ -1,6 +1,7 @@
 """The JupyterLite site in Chromium, under a path, with every request to elsewhere refused."""
 
 import json
+from contextlib import closing
 
 import nbformat
 import pytest
@@ -50,8 +51,7 @@ def host(chromium, tmp_path_factory):
 
 def test_a_learner_works_in_the_site_and_finds_the_work_again(host, tmp_path):
     """One visit, because each new kernel takes many seconds to start."""
-    with _browser() as browser:
-        book = Visitor(browser, f"{host.base}/class/week%201/")
+    with _browser() as browser, closing(Visitor(browser, f"{host.base}/class/week%201/")) as book:
         assert book.name() == "00_start_here.ipynb"
         book.open("02_klotski_bfs.ipynb")
         book.run_all()
@@ -63,7 +63,6 @@ def test_a_learner_works_in_the_site_and_finds_the_work_again(host, tmp_path):
         stop_each_slip(book)
         find_the_work_in_a_new_site(book, host)
         assert book.outside == [] and book.errors == []
-        book.close()
 
 
 def play_the_five_boards(book):

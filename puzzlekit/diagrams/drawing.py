@@ -79,8 +79,7 @@ class Drawing:
         self._two_arrows = {(edge.head, edge.tail) for edge in diagram.edges if edge.one_way}
         self._labels: dict[Any, complex] = {}  # the middle of the words beside each node
         self._weights: dict[Edge, complex] = {}
-        self.has_notes = False
-        self.has_room = not notes  # for all the notes that were asked for
+        self.noted: Collection[Any] = ()  # the nodes that have room for a note
         weighted = [edge for edge in diagram.edges if edge.label]
         self._weighted = weighted if len(weighted) <= MAX_WEIGHTS else []
         if len(self._names) > MAX_TIDY_NODES:
@@ -88,9 +87,8 @@ class Drawing:
             self._scale(12, max(2, 50 / len(self._names) ** 0.5))
             return
         for wanted in [notes, {}] if notes else [{}]:
-            self.has_notes = bool(wanted)
             if any(self._place_labels(size, wanted) for size in _SIZES):
-                self.has_room = self.has_room or self.has_notes
+                self.noted = set(wanted)
                 break
 
     def point(self, node: Any) -> Point:
@@ -123,7 +121,7 @@ class Drawing:
         for node in self._points:
             shapes += self._node(node, looks.get(node, Look()))
         for node in self._labels:
-            shapes += self._words(node, notes.get(node, "") if self.has_notes else "")
+            shapes += self._words(node, notes.get(node, "") if node in self.noted else "")
         return shapes
 
     def _edge(self, edge: Edge, colour: str, thickness: float) -> list[Shape]:
@@ -156,7 +154,7 @@ class Drawing:
 
     def _words(self, node: Any, note: str) -> list[Shape]:
         (x, y), shapes = _xy(self._labels[node]), list[Shape]()
-        shift = 0.55 * self.size if node in self._two_lines else 0
+        shift = 0.55 * self.size if node in self.noted and not self._inside else 0
         if not self._inside:
             shapes += on_patch(Text(x, y - shift, self._names[node], self.size, bold=True))
         if note:
@@ -203,7 +201,6 @@ class Drawing:
             widths += [text_width(notes[node], size)] if node in notes else []
             if widths:
                 extents[node] = complex(max(widths) + 4, 1.1 * size * len(widths) + 1)
-        self._two_lines = set() if self._inside else set(notes)
         widest = max((extent.real for extent in extents.values()), default=0)
         radius = size * (1.1 if self._inside else 0.6)
         self._scale(size, radius, min(widest * 0.55, self.width / 10))

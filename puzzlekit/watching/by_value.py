@@ -109,7 +109,7 @@ class ValueRun:
             return Ending(choice_result((answer, None), recorder, self.name), answer)
         if is_pair and is_number(answer[0]) and self._is_child_or_none(answer[1]):
             return Ending(choice_result(answer, recorder, self.name), answer)
-        if is_pair and score is not None:  # with a move in place of a child, or the other way round
+        if is_pair and root and score is not None and root.worked_out == answer:  # with a move
             move = answer[1] if answer[0] is score else answer[0]
             return Ending(recorder.report("solved", score=score, move=move, name=self.name), answer)
         if answer is None and recorder.budget.expanded:

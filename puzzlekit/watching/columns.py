@@ -21,8 +21,8 @@ class Columns(NamedTuple):
     def numbers_of(self, entry: Item) -> dict[str, float]:
         return {column: number for column, number in entry.numbers if column in self.numbers}
 
-    def named_numbers(self, entry: Item) -> Numbers:
-        return tuple((field_name(column), n) for column, n in self.numbers_of(entry).items())
+    def named_numbers(self, entry: Item, without: str | None = None) -> Numbers:
+        return tuple((field_name(c), n) for c, n in self.numbers_of(entry).items() if c != without)
 
 
 def field_name(column: str) -> str:

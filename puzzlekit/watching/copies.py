@@ -47,6 +47,7 @@ class Copy(NamedTuple):
     entries: tuple[Item, ...]
     is_new: bool  # whether its name meant another object at the last copy
     heap_order: tuple[int, ...] | None = None  # the places of the entries, as heappop takes them
+    text: str = ""  # of a small one that has no states, such as a table of costs by name
 
     @property
     def is_whole(self) -> bool:
@@ -76,8 +77,8 @@ class Copier:
         self._start, self._numbers = start, numbers
         self._state_type: Any = tuple if isinstance(start, tuple) else type(start)
         self._allowance = ALLOWANCE
-        self._last: dict[str, Any] = {}  # the collections at the last copy, by name
-        # Numbers, tuples and states never change, so each is read once, and then found by its id.
+        self.last: dict[str, Any] = {}  # the collections at the last copy, by name
+        # What cannot change is read once, and then found by its id.
         # The value is kept beside its entry, or Python could give that id to another object.
         self._read: dict[int | tuple[int, int], tuple[Any, Item]] = {}
 
@@ -115,7 +116,7 @@ class Copier:
             elif isinstance(value, COLLECTIONS) or self.end_of_path(value) is not None:
                 collections[name] = value
                 copies[name] = self._collection(name, value, in_hand, has_heap)
-        self._last = collections
+        self.last = collections
         if len(self._read) > 2 * MAX_SEQUENCE:
             self._read.clear()
         return copies
@@ -134,7 +135,9 @@ class Copier:
             entries = [self._entry(value[place]) for place in places]
         self._allowance -= len(entries)
         order = _heap_order(value) if has_heap and is_whole and isinstance(value, list) else None
-        return Copy(kind, len(value), tuple(entries), value is not self._last.get(name), order)
+        is_small = 0 < len(value) <= MAX_AFTERWARDS and not any(entry.states for entry in entries)
+        text = _as_text(kind(value)) if is_small else ""
+        return Copy(kind, len(value), tuple(entries), value is not self.last.get(name), order, text)
 
     def _row(self, key: Any, value: Any) -> Item:
         if (id(key), id(value)) in self._read:
@@ -144,7 +147,7 @@ class Copier:
         is_state = self.number(value) is not None
         entry = self._parts(value, "value", levels=0 if is_state else 3)
         entry = Item((("key", state), *entry.states), entry.numbers, entry.path_length)
-        if is_state or value is None or isinstance(value, tuple | Real):
+        if self._is_fixed(value):
             self._read[id(key), id(value)] = (key, value), entry
         return entry
 
@@ -153,9 +156,15 @@ class Copier:
             return self._read[id(item)][1]
         state = self.number(item)
         entry = self._parts(item, "", levels=3) if state is None else Item((("", state),))
-        if state is not None or isinstance(item, tuple):
+        if self._is_fixed(item):
             self._read[id(item)] = item, entry
         return entry
+
+    def _is_fixed(self, value: Any) -> bool:
+        """Whether it cannot change. A tuple can, if it holds a list or a node."""
+        if isinstance(value, tuple):
+            return len(value) <= _MAX_PARTS and all(map(self._is_fixed, value))
+        return value is None or isinstance(value, (self._state_type, int, float, str))
 
     def _parts(self, value: Any, column: str, levels: int) -> Item:
         """Every reading of a value: (S, A) may be a path, or a state and its parent."""
@@ -181,6 +190,12 @@ class Copier:
             numbers += () if is_link else inner.numbers
             length = length or (0 if is_link else inner.path_length)
         return Item(tuple(states), tuple(numbers), length)
+
+
+def _as_text(collection: Any) -> str:
+    parts = [*collection, *(collection.values() if isinstance(collection, dict) else ())]
+    is_plain = all(part is None or isinstance(part, str | int | float) for part in parts)
+    return repr(collection)[:400] if is_plain else ""
 
 
 def _named_parts(value: Any) -> dict[str, Any]:

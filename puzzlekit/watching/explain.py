@@ -75,7 +75,7 @@ def _landmarks(ancestry: Ancestry) -> list[int]:
 
 class _Reader:
     def __init__(self, recording: Recording, call: Call, path: list[Any]) -> None:
-        self._path = path
+        self._path, self._options = path, given_to(call.function, call.options)
         self._recording, self._call, self._states = recording, call, recording.states
         self._frontier = find_frontier(recording)
         self._columns = self._read_columns()
@@ -354,8 +354,9 @@ class _Reader:
         state = self._state_of(queued.entry)
         later = range(step + 1 if queued.origin is None else queued.origin + 1, step + 1)
         is_by_priority = self._frontier.order in (Taking.HEAP, None) and queued.entry.numbers
+        columns = self._columns[self._frontier.name]
         return self._listed(state, self.ancestry.parent_of(state, queued, step))._replace(
-            numbers=self._columns[self._frontier.name].named_numbers(queued.entry),
+            numbers=columns.named_numbers(queued.entry, without=self._priority_column),
             priority=self._priority(queued.entry),
             is_old=bool(is_by_priority) and any(self._kept[each].get(state) for each in later),
             leaves_next=not self.is_ordered and queued is self._next_to_leave(line, step),
@@ -372,29 +373,21 @@ class _Reader:
     # Variables
 
     def variables(self, copies: Mapping[str, Any], in_hand: Any = None) -> dict[str, Any]:
-        """The frontier first, and single states last, but not the one that is being expanded."""
+        """The frontier first, and single states last. Not the state in hand, nor unused options."""
         frontier = self._frontier.name if self._frontier else None
         names = sorted(copies, key=lambda n: (n != frontier, isinstance(copies[n], OneState)))
         shown = {}
         for name in names:
             value = copies[name]
             is_in_hand = isinstance(value, OneState) and value.state == in_hand
-            if not (is_in_hand or name in self._unused_options):
+            if not (is_in_hand or (value is None and name in self._options)):
                 shown[name] = self._listing(name, value) if isinstance(value, Copy) else value
         return shown
-
-    @cached_property
-    def _unused_options(self) -> set[str]:
-        """Parameters that were left at a default of None, and stayed so."""
-        defaults = given_to(self._call.function, self._call.options)
-        copies = [detail.variables for detail in self._recording.details]
-        copies.append(self._recording.at_return)
-        return {name for name in defaults if all(each.get(name, 0) is None for each in copies)}
 
     def _listing(self, name: str, copy: Copy) -> Listing:
         columns = self._columns.get(name)
         if columns is None or (copy.kind is not list and not copy.is_whole):
-            return Listing(copy.kind, copy.size)
+            return Listing(copy.kind, copy.size, text=copy.text)
         entries = list(copy.entries)
         if copy.kind is set:  # it has no order of its own, so take the one in which they were met
             entries.sort()

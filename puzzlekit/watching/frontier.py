@@ -86,6 +86,8 @@ def _follow(recording: Recording, frontier: Frontier) -> Frontier:
         frontier.lines.append(None if stored is None else _in_order(stored, copy, frontier.order))
     at_return = recording.at_return.get(frontier.name)
     lost_the_goal = isinstance(at_return, Copy) and at_return.size < len(stored or ())
+    if frontier.order and isinstance(at_return, Copy) and len(recording) == len(frontier.lines):
+        _check_last_taking(frontier.lines[-1] or [], at_return)
     # The start may have been taken out only at the end of its own turn.
     after_start = [queued.entry.state(frontier.column) for queued in frontier.lines[0] or ()]
     has_lost_one |= recording.size(frontier.name, 0) == 1 and 0 not in after_start
@@ -94,6 +96,14 @@ def _follow(recording: Recording, frontier: Frontier) -> Frontier:
     if not ((has_lost_one or lost_the_goal) and (has_gained_one or stored is None)):
         raise NotTheFrontier
     return frontier
+
+
+def _check_last_taking(line: list[Queued], at_return: Copy) -> None:
+    """The goal is never expanded, so only what is left at the return shows which entry went."""
+    stayed = [queued.entry for queued in line[len(line) - at_return.size :]]
+    is_known = at_return.is_whole and at_return.size < len(line)
+    if is_known and Counter(stayed) != Counter(at_return.entries):
+        raise NotTheFrontier
 
 
 def _is_restart(

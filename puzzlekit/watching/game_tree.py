@@ -70,8 +70,8 @@ class Visit:
     has_expanded: bool = False
     worth: Any = None  # what `value` said of its node
     answer: Any = None  # as it came
-    helpers_answer: Any = None  # from a call that it made on the same position
-    value: Any = None  # the score in its answer
+    worked_out: Any = None  # the same, or at the root the answer of a helper that tried its moves
+    value: Any = None  # the score in that
     # What the leaves that it looked at prove of its worth to MAX: no less, and no more.
     low: float = -inf
     high: float = inf
@@ -125,16 +125,16 @@ class GameTree:
     def _convention(self, has_own_value: bool) -> Convention | None:
         """The convention that explains every choice. None if none does, or two do as well."""
         choices = [v for v in self.returned if v.visits and not is_chance(v.node.state)]
-        choices = [v for v in choices if all(each.value is not None for each in [v, *v.visits])]
-        # A wrapper at the root may return its move, so it must agree with the calls below it.
-        is_wrapper = bool(choices) and _is_wrapper(choices[-1], self.returned)
-        below = choices[:-1] if is_wrapper else choices
-        possible = [each for each in Convention if all(_explains(each, v) for v in below)]
-        if is_wrapper and possible:
-            agreeing = [each for each in possible if _explains(each, choices[-1])]
+        wrapper = choices.pop() if choices and _is_wrapper(choices[-1], self.returned) else None
+        choices = list(filter(_has_scores, choices))
+        possible = [each for each in Convention if all(_explains(each, v) for v in choices)]
+        if wrapper:  # its number may be a move, unless it is the best of its children's scores
+            candidates = (possible or Convention) if _has_scores(wrapper) else ()
+            agreeing = [each for each in candidates if _explains(each, wrapper)]
             if not agreeing:
-                choices.pop().value = None
-            possible = agreeing or possible
+                wrapper.value = None
+            elif possible:
+                possible, choices = agreeing, [*choices, wrapper]
         votes = {each: sum(v.value == _best(each, v) for v in choices) for each in possible}
         best = [each for each in votes if 0 < votes[each] == max(votes.values())]
         if not best or (len(best) > 1 and Convention.NEGAMAX in best and not has_own_value):
@@ -208,33 +208,42 @@ def _explains(convention: Convention, visit: Visit) -> bool:
     return visit.value == _best(convention, visit) or (len(given) > 1 and visit.value in given)
 
 
+def _has_scores(visit: Visit) -> bool:
+    return all(each.value is not None for each in [visit, *visit.visits])
+
+
 def _is_wrapper(visit: Visit, visits: Sequence[Visit]) -> bool:
-    is_alone = all(other is visit or other.code is not visit.code for other in visits)
-    return visit.caller is None and is_alone and is_number(visit.answer)
+    """Whether it is the root's call, of a function that is called nowhere else."""
+    return visit.caller is None and all(v is visit or v.code is not visit.code for v in visits)
+
+
+def parts_of(answer: Any) -> Sequence[Any]:
+    if isinstance(answer, dict):
+        return list(answer.values())
+    return answer if isinstance(answer, tuple | list) else ()
+
+
+def _has_number(answer: Any) -> bool:
+    return is_number(answer) or any(map(is_number, parts_of(answer)))
 
 
 def _read_scores(visits: Sequence[Visit]) -> None:
     """Give each visit the score in its answer, if that can be told.
 
-    In (2, 5) either number may be the move. The score's place is the one that has what `value`
-    said at every leaf, and a child's score everywhere else.
+    In (2, 5) either number may be the move. The score's place is the only one that always has a
+    number, or else the only one that has, at every leaf, what `value` said there. The root may
+    answer in a form of its own, so the calls below it are first read without it.
     """
     for visit in visits:
-        if visit.caller is None and visit.visits and is_number(visit.helpers_answer):
-            visit.value = visit.helpers_answer
-        elif is_number(visit.answer):
-            visit.value = visit.answer
-    several = [v for v in visits if isinstance(v.answer, tuple | list) and v.value is None]
-    several = [visit for visit in several if any(map(is_number, visit.answer))]
-    places = set(range(min((len(visit.answer) for visit in several), default=0)))
-    for visit in several:
-        places = {place for place in places if is_number(visit.answer[place])}
-    for visit in several if len(places) > 1 else ():
-        known = [child.value for child in visit.visits] if visit.visits else [visit.worth]
-        if all(map(is_number, known)):
-            places = {place for place in places if abs(visit.answer[place]) in map(abs, known)}
-    for visit in several if len(places) == 1 else ():
-        visit.value = visit.answer[min(places)]
+        visit.value = visit.worked_out if is_number(visit.worked_out) else None
+    answers = {visit: parts for visit in visits if (parts := parts_of(visit.worked_out))}
+    for group in [visit for visit in answers if visit.caller], list(answers):
+        columns = [c for c in zip(*(answers[v] for v in group)) if all(map(is_number, c))]
+        leaves = {n: v.worth for n, v in enumerate(group) if not v.visits and is_number(v.worth)}
+        if len(columns) > 1:
+            columns = [c for c in columns if all(abs(c[n]) == abs(leaves[n]) for n in leaves)]
+        for visit, score in zip(group, columns[0] if len(columns) == 1 else ()):
+            visit.value = score
 
 
 def _node_parameters(events: Sequence[CallEvent]) -> dict[CodeType, str]:
@@ -265,9 +274,9 @@ class _Builder:
         self.undrawn = 0  # expansions that were no part of the recursion
         self._parameters = _node_parameters(events)
         self._in_hand: Visit | None = None
-        self._calls: list[Visit | int] = []  # for any other call, the count of moments before it
+        self._calls: list[Visit | int] = []  # for a helper, how many children had been visited
         self._beginnings: dict[Visit, Moment] = {}
-        self._helpers_variables: Variables = {}
+        self._helpers: dict[tuple[Visit, int], Returned] = {}  # by a root, and its visits by then
         for event in events:
             if isinstance(event, Entered):
                 self._enter(event)
@@ -291,7 +300,7 @@ class _Builder:
         if node:
             self._calls.append(self._begin(node, call.code, numbers, call.callers_variables))
             return
-        self._calls.append(len(self.moments))
+        self._calls.append(len(self._in_hand.visits) if self._in_hand else 0)
         if self._in_hand and not self._in_hand.visits and window_in(numbers):
             # A wrapper has passed its position on, to the function that has alpha and beta.
             self._beginnings[self._in_hand].variables = self._in_hand.arguments = numbers
@@ -311,14 +320,15 @@ class _Builder:
         call, in_hand = self._calls.pop(), self._in_hand
         if isinstance(call, Visit):
             self._end(call, event)
-        elif in_hand and call == 1 and len(in_hand.visits) > 1:
-            # Only the root had begun before this call, so it is a helper that tried its moves.
-            in_hand.helpers_answer, self._helpers_variables = event.answer, event.variables
+        elif in_hand and in_hand.caller is None and len(in_hand.visits) > call + 1:
+            self._helpers[in_hand, len(in_hand.visits)] = event
 
     def _end(self, visit: Visit, event: Returned) -> None:
+        # A root that left its last moves to a helper is shown with that helper's score and window.
+        helper = self._helpers.get((visit, len(visit.visits)), event)
         visit.answer, self._in_hand = event.answer, visit.caller
-        is_wrapper = visit.caller is None and not window_in(event.variables)
-        variables = self._helpers_variables | event.variables if is_wrapper else event.variables
+        visit.worked_out = helper.answer if _has_number(helper.answer) else event.answer
+        variables = event.variables if helper is event else helper.variables | event.variables
         if not event.failed:
             callers_window = self._beginnings[visit].callers_window
             self.moments.append(Moment(visit, True, variables, callers_window))
@@ -361,7 +371,6 @@ def _without_peeks(moments: list[Moment]) -> list[Moment]:
             return False
         if visit.code in searching or visit.caller is None:
             return True
-        parts = visit.answer if isinstance(visit.answer, tuple | list) else [visit.answer]
-        return visit.caller not in searched and any(map(is_number, parts))
+        return visit.caller not in searched and _has_number(visit.answer)
 
     return list(filter(is_kept, moments))

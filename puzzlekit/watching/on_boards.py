@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from puzzlekit.diagrams import tree_places
-from puzzlekit.draw import Box, Disc, Line, Point, Scene, Shape, Text, text_width
+from puzzlekit.draw import Box, Line, Point, Scene, Shape, Text, text_width
 from puzzlekit.draw.palette import GREEN, GREY, INK, ORANGE, PURPLE, SERIES, WHITE, mix
 from puzzlekit.table.pictures import Show
 from puzzlekit.watching import panels
@@ -25,7 +26,6 @@ _LEVEL = 23  # the least height of one level of a tree
 class BoardTimeline(PathTimeline):
     def __init__(self, runs: Sequence[Run], show: Show) -> None:
         super().__init__(runs, show)
-        self._thumbnails.most = max(4, self._thumbnails.most * 2 // (len(runs) + 1))
         self.poster_step = max(0, min(STAGES[1], *(run.last for run in runs)) - 1)
 
     def scene(self, step: int) -> Scene:
@@ -60,7 +60,7 @@ class BoardTimeline(PathTimeline):
             else:
                 boards, notes, tree = rest.rows(80, 90, 128)
             shapes += self._expansion(run, step, boards)
-            shapes += self._variables(run, step, notes, has_title=False)
+            shapes += self._variables(run, step, notes)
             shapes += self._tree(index, step, tree)
         return shapes
 
@@ -142,56 +142,34 @@ class SearchTree:
             if child.status is not Status.SEEN:
                 self._added.setdefault(Twig(number, child.state), number)
 
-    def _children(self, node: Twig) -> list[Twig]:
-        return self._below[self._expanded[node]] if node in self._expanded else []
+    def _children(self, node: Twig, deepest: int) -> list[Twig]:
+        step = self._expanded.get(node)
+        return [] if step is None or self._run.steps[step].depth == deepest else self._below[step]
 
     def draw(self, area: Area, colour: str) -> list[Shape]:
         line = [self._nodes[self._step]]
         while line[0].parent in self._nodes:
             line.insert(0, self._nodes[line[0].parent])
         levels = int(area.height // _LEVEL)
-        places = tree_places(self._below[NO_STEP], self._children)
-        shown = [node for node in places if self._added[node] <= self._step]
-        shapes: list[Shape] = []
-        if max(places[node][1] for node in shown) >= levels:
-            places, hidden = self._near(line, levels)
-            shown = list(places)
-        else:
-            places, hidden = {n: p for n, p in places.items() if p[1] < levels}, 0
+        hidden = max(0, len(line) + 1 - levels)  # the lowest level is for the children in hand
+        tops = [line[hidden]] if hidden else self._below[NO_STEP]
+        places = tree_places(tops, partial(self._children, deepest=hidden + levels - 1))
         gap = min(64, (area.height - 24) / max(1, *(depth for _, depth in places.values())))
         points = {
             n: (area.x + x * area.width, area.y + 12 + d * gap) for n, (x, d) in places.items()
         }
+        shown = {node: at for node, at in points.items() if self._added[node] <= self._step}
+        shapes: list[Shape] = []
         for node in shown:
             parent = self._nodes.get(node.parent)
             if parent in points:
                 style = (INK, 3) if node in line else (mix(GREY, WHITE, 0.4), 1.5)
                 shapes.append(Line([points[parent], points[node]], *style))
-        if hidden:
-            (x, y), (to_x, to_y) = points[line[0]], points[line[hidden + 1]]
-            shapes += [
-                Disc(x + (to_x - x) * n / 6, y + (to_y - y) * n / 6, 1.6, INK) for n in (2, 3, 4)
-            ]
-            words = counted(hidden, "more level")
-            left = x + 10 if x <= area.middle[0] else x - 10 - text_width(words, 13)
-            shapes.append(Text(left, (y + to_y) / 2, words, 13, GREY, "left"))
-        return shapes + self._marks({node: points[node] for node in shown}, points, gap, colour)
-
-    def _near(self, line: list[Twig], levels: int) -> tuple[dict[Twig, Point], int]:
-        """The root, and the last levels above the node in hand. Also how many lie between."""
-        hidden = max(0, len(line) + 2 - levels) if len(line) >= levels else 0
-        top = line[hidden + 1] if hidden else line[0]
-        drop = 2 if hidden else 0
-        depths = {top: drop}
-
-        def children(node: Twig) -> list[Twig]:
-            below = [child for child in self._children(node) if self._added[child] <= self._step]
-            depths.update(dict.fromkeys(below, depths[node] + 1))
-            return below if depths[node] + 1 < levels else []
-
-        places = {n: (x, d + drop) for n, (x, d) in tree_places([top], children).items()}
-        places[line[0]] = places[top][0], 0
-        return places, hidden
+        if hidden:  # in the corner that is further from the top node
+            (x, y), words = points[tops[0]], f"↑ {counted(hidden, 'level')}"
+            corner = (area.x + 2) if x > area.middle[0] else area.right - text_width(words, 13)
+            shapes.append(Text(corner, y, words, 13, GREY, "left"))
+        return shapes + self._marks(shown, points, gap, colour)
 
     def _marks(
         self, shown: dict[Twig, Point], points: dict[Twig, Point], gap: float, colour: str

@@ -9,7 +9,7 @@ from puzzlekit.diagrams import Diagram, Drawing, Look
 from puzzlekit.diagrams.drawing import NOTE_COLOUR
 from puzzlekit.draw import Box, Group, Line, Scene, Shape, Text, text_width
 from puzzlekit.draw.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, SKY, WHITE, mix
-from puzzlekit.table.pictures import Show, view_of
+from puzzlekit.table.pictures import Show
 from puzzlekit.watching import panels
 from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Legend, card, label, legend
 from puzzlekit.watching.steps import (
@@ -21,7 +21,7 @@ from puzzlekit.watching.steps import (
     numbers_in_words,
     table_entries,
 )
-from puzzlekit.watching.timeline import MAX_LISTED, PathTimeline, variables_title
+from puzzlekit.watching.timeline import MAX_LISTED, PathTimeline
 from puzzlekit.wording import shortened, written
 
 CURRENT = Look(ORANGE, INK, 3)
@@ -64,15 +64,11 @@ class GraphTimeline(PathTimeline):
             self._areas.append((top, *parts))
         self._is_brief = False  # whether the notes are cut down, for want of room
         self._drawings = [self._drawing(index) for index in range(len(runs))]
-        if not all(drawing.has_room for drawing in self._drawings):
+        if any(self.notes(run, 0) and not d.noted for run, d in zip(runs, self._drawings)):
             self._is_brief = True
             self._drawings = [self._drawing(index) for index in range(len(runs))]
         if self.last > 20:
             self.seconds_a_step = max(0.1, 30 / self.last)
-
-    def setting(self) -> str:
-        start = self._show(self.runs[0].start)
-        return view_of(start).read_out(start)
 
     def _drawing(self, index: int) -> Drawing:
         """With room at each node for the widest numbers that it will have."""
@@ -180,29 +176,27 @@ class GraphTimeline(PathTimeline):
 
     def _lists(self, run: Run, number: int, area: Area) -> list[Shape]:
         """The frontier, or at the end the path; and the other variables."""
-        title, lines, values = "", [], self.values(run, number)
-        if number >= run.last and run.ending.result.path:
-            title, path = "Path, and cost so far", run.ending.result.path
+        if number >= run.last and (path := run.ending.result.path):
+            name, title = "", "Path, and cost so far"
             lines = [ListLine(self._name(state), g) for state, g in zip(path, run.path_costs)]
         elif number < run.last and (frontier := (step := run.steps[number]).frontier) is not None:
             own = (n for n, v in step.variables.items() if isinstance(v, Listing) and v.is_frontier)
             name = next(own, "Frontier")
-            values.pop(name, None)
             title = f"{shortened(name, 12)}, {'next first' if run.is_ordered else 'as stored'}"
             lines = [self._line(run, step, entry) for entry in frontier[:MAX_LISTED]]
             lines += [ListLine("")] * (len(frontier) - len(lines))
-        if not title:
-            return self._variables(run, number, area, has_title=len(self.runs) == 1)
+        else:
+            return self._variables(run, number, area)
+        others = {n: value for n, value in self.values(run, number).items() if n != name}
         if len(self.runs) > 1:
             words = (
-                f"{name} {detail if n is None else written(n)}" for name, n, detail, _ in lines
+                f"{text} {detail if n is None else written(n)}" for text, n, detail, _ in lines
             )
-            values = {title: ", ".join(filter(None, map(str.strip, words))) or "empty"} | values
-            return self._card_of(values, area)
+            listed = ", ".join(filter(None, map(str.strip, words))) or "empty"
+            return self._card_of({title: listed} | others, area)
         height = 36 + _ROW * min(max(len(lines), 3), 12)
         above, below = area.rows(height, area.height - height - panels.GAP)
-        others = self._card_of(values, below, variables_title(run, number))
-        return _in_a_column(title, lines, above) + others
+        return _in_a_column(title, lines, above) + self._variables(run, number, below, others)
 
     def _line(self, run: Run, step: Step, entry: Member) -> ListLine:
         name, colour = self._name(entry.state), INK
@@ -213,16 +207,12 @@ class GraphTimeline(PathTimeline):
             name, colour = f"{name} ↓", mix(PURPLE, INK, 0.35)
         if entry.leaves_next:
             name += " (next)"
-        others = [(field, n) for field, n in entry.numbers if field not in ("f", "priority")]
-        if entry.priority is not None and not any(field for field, _ in others):
-            others = [(field, n) for field, n in others if n != entry.priority]
-            if entry.g is not None:  # a tuple's other numbers may be mere counters: show just g
-                others = [("g", n) for _, n in others if n == entry.g][:1]
-        elif entry.priority is not None and len(entry.numbers) == 1:
-            others = []
-        elif len(others) == 1 and others[0] == ("", entry.g):
-            others = [("g", others[0][1])]
-        return ListLine(name, entry.priority, numbers_in_words(tuple(others)), colour)
+        numbers = entry.numbers
+        if entry.priority is not None and entry.g is not None:
+            # A tuple's other numbers may be mere counters, so of those only g is shown.
+            has_g = ("", entry.g) in numbers and entry.g != entry.priority
+            numbers = (("g", entry.g),) if has_g else tuple(pair for pair in numbers if pair[0])
+        return ListLine(name, entry.priority, numbers_in_words(numbers), colour)
 
 
 def _round_so_far(run: Run, number: int) -> Sequence[Step]:

@@ -103,18 +103,16 @@ class GridTimeline(PathTimeline):
     def scene(self, step: int) -> Scene:
         rest, under = PAGE.rows(388, 18)
         shapes: list[Shape] = []
-        if len(self.runs) == 1:
-            top, rest = rest.rows(22, 358)
-            left, right = rest.columns(3, 2)
-            notes, plot = right.rows(3, 2)
-            shapes += self._heading(0, step, top) + self._painted(0, step, left)
-            shapes += self._variables(self.runs[0], step, notes) + self._plot.draw(step, plot)
-            return Scene(WIDTH, HEIGHT, shapes + legend(under, self._legend(step, left)))
+        is_alone = len(self.runs) == 1
         for index, column in enumerate(rest.columns(*[1] * len(self.runs))):
-            top, middle, notes = column.rows(22, 296, 54)
-            shapes += self._heading(index, step, top) + self._painted(index, step, middle)
-            shapes += self._variables(self.runs[index], step, notes, has_title=False)
-        return Scene(WIDTH, HEIGHT, shapes + legend(under, self._legend(step, middle)))
+            top, below = column.rows(22, 358)
+            grid, notes = below.columns(3, 2) if is_alone else below.rows(296, 54)
+            if is_alone:
+                notes, plot = notes.rows(3, 2)
+                shapes += self._plot.draw(step, plot)
+            shapes += self._heading(index, step, top) + self._painted(index, step, grid)
+            shapes += self._variables(self.runs[index], step, notes)
+        return Scene(WIDTH, HEIGHT, shapes + legend(under, self._legend(step, grid)))
 
     def _cell_size(self, area: Area) -> float:
         return min(72, area.width / self._grid.cols, area.height / self._grid.rows)

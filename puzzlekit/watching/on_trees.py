@@ -19,11 +19,11 @@ from puzzlekit.draw.shapes import on_patch
 from puzzlekit.limits import Budget, supervise
 from puzzlekit.search.two_players import is_chance, own_value
 from puzzlekit.state import State
-from puzzlekit.table.pictures import Show, view_of
+from puzzlekit.table.pictures import Show
 from puzzlekit.watching import panels
 from puzzlekit.watching.by_value import ValueRun
 from puzzlekit.watching.copies import asked, is_number
-from puzzlekit.watching.game_tree import Bound, Convention, GameNode, Moment, Visit
+from puzzlekit.watching.game_tree import Bound, Convention, GameNode, Moment, Visit, parts_of
 from puzzlekit.watching.panels import HEIGHT, PAGE, WIDTH, Area, Legend, card, label, legend
 from puzzlekit.watching.running import STALL_SECONDS
 from puzzlekit.watching.timeline import Timeline
@@ -50,10 +50,6 @@ class TreeTimeline(Timeline[ValueRun]):
 
     def faults(self) -> str:
         return "\n".join(filter(None, [super().faults(), *self._warnings.values()]))
-
-    def setting(self) -> str:
-        start = self.runs[0].start
-        return view_of(start).read_out(start) if self.runs[0].tree.has_utilities else ""
 
     def scene(self, step: int) -> Scene:
         rest, under = PAGE.rows(388, 18)
@@ -115,7 +111,9 @@ class TreeTimeline(Timeline[ValueRun]):
         value = f"returns {brief(visit.answer)}"
         if visit.value is not None:
             bound, number = picture.value(visit)
-            value = f"{'is worth' if picture.is_turned else 'scores'} {bound.words}{number}"
+            value = (
+                f"{'is worth' if picture.is_turned else 'scores'} {bound.words}{written(number)}"
+            )
         skipped = [child for child in node.children if not run.tree.latest(child, step)]
         if not visit.visits:
             return f"{place} {value}. It is a leaf, with nothing searched below it."
@@ -209,9 +207,9 @@ class TreePicture:
         """On a tree of utilities, negamax's numbers are turned to be MAX's, as in a textbook."""
         return self._tree.sign(node) if self.is_turned else 1
 
-    def value(self, visit: Visit) -> tuple[Bound, str]:
+    def value(self, visit: Visit) -> tuple[Bound, float]:
         sign = self.sign(visit.node)
-        return self._tree.bound(visit, sign), written(sign * visit.value)
+        return self._tree.bound(visit, sign), sign * visit.value
 
     def window(self, node: GameNode, step: int) -> tuple[str, str] | None:
         if not (window := self._tree.window(node, step)):
@@ -249,9 +247,10 @@ class TreePicture:
             return ""
         if latest.visit.value is not None:
             bound, number = self.value(latest.visit)
-            return bound.symbol + number
-        parts = latest.visit.answer if isinstance(latest.visit.answer, tuple | list) else ()
-        return ",".join(written(part) for part in parts if is_number(part))  # as they came
+            return bound.symbol + _in_a_node(number)
+        numbers = list(filter(is_number, parts_of(latest.visit.answer)))
+        # Several are shown as they came. One alone would pass for the score.
+        return ",".join(map(_in_a_node, numbers)) if len(numbers) > 1 else ""
 
     def draw(self, step: int, area: Area) -> list[Shape]:
         places, tree = self._whole or self._line_in_hand(step), self._tree
@@ -422,6 +421,12 @@ def _spaces(points: Points) -> dict[int, float]:
     for node, (x, _) in points.items():
         rows[node.depth].append(x)
     return {d: min((b - a for a, b in pairwise(sorted(xs))), default=inf) for d, xs in rows.items()}
+
+
+def _in_a_node(number: float) -> str:
+    """A third of 20 is 6.67 here, where there is little room, and 6.66667 in the caption."""
+    is_endless = isinstance(number, float) and abs(number - round(number, 4)) > 1e-9
+    return written(round(number, 2 if abs(number) >= 0.1 else 4) if is_endless else number)
 
 
 def _paint(latest: Moment | None, skipped: bool, now: bool) -> tuple[str, str | None]:

@@ -21,7 +21,6 @@ class WalkTimeline(Timeline[ValueRun]):
 
     def __init__(self, runs: Sequence[ValueRun], show: Show) -> None:
         super().__init__(runs, show)
-        self._thumbnails.most = max(4, self._thumbnails.most * 2 // (len(runs) + 1))
         self.seconds_a_step = max(0.05, min(1.2, 30 / (self.last or 1)))
         self._states = {run: [s.state for s in run.strides] + _last_move(run) for run in runs}
         self._values = {

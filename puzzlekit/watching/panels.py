@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from puzzlekit.draw import Box, Disc, Group, Line, Point, Scene, Shape, Text, text_width
 from puzzlekit.draw.palette import GREY, INK, MIST, ORANGE, PAPER, RED, SERIES, WHITE, mix
-from puzzlekit.state import State
 from puzzlekit.table.pictures import Show, view_of
 from puzzlekit.table.plain import TextView, text_scene
 from puzzlekit.watching.steps import Curve
@@ -111,15 +110,14 @@ def packed(
     """Places in reading order for pictures as large as they can be, with room for a caption."""
 
     def height_in(rows: int) -> float:
-        across = area.width / ceil(count / rows)
-        height = min(area.height / rows - caption - 4, (across - 6) / aspect)
-        return height if across >= least_width else height / 10
+        return min(area.height / rows - caption - 4, (area.width / ceil(count / rows) - 6) / aspect)
 
     if not count:
         return []
-    rows = max(range(1, min(count, 12) + 1), key=height_in)
-    across = ceil(count / rows)
-    height = max(4, min(area.height / rows - caption - 4, (area.width / across - 6) / aspect))
+    choices = range(1, min(count, 12) + 1)
+    roomy = [rows for rows in choices if area.width / ceil(count / rows) >= least_width]
+    rows = max(roomy or choices, key=height_in)
+    across, height = ceil(count / rows), max(4, height_in(rows))
     wide = min(area.width / across, max(height * aspect + 14, least_width))
     left = area.middle[0] - wide * across / 2 + (wide - height * aspect) / 2
     top = area.middle[1] - (height + caption + 4) * rows / 2 + 2
@@ -131,14 +129,14 @@ def packed(
 
 
 class Thumbnails:
-    def __init__(self, start: Any, show: Show, moves: Iterable[tuple[Any, Any]]) -> None:
+    def __init__(self, start: Any, show: Show, moves: Iterable[Any], share: float) -> None:
         self._show = show
         self._view = view_of(show(start), ((show(a), show(b)) for a, b in moves))
         self._is_text = type(self._view).scene is TextView.scene
         self._scenes: dict[int, tuple[Any, Scene]] = {}  # by id, as equal states may look unalike
         first = self._scene(start)
         self.aspect = first.width / first.height
-        self.most = max(4, MAX_SHAPES // _count(first.shapes))
+        self.most = max(4, int(share * MAX_SHAPES / _count(first.shapes)))  # in one panel
 
     def name(self, state: Any) -> str | None:
         """What to call a state whose text is one line."""
@@ -205,11 +203,6 @@ def _text_of(value: Any) -> str:
 
 def _squarish(value: Any) -> str:
     """Text in a block, which can be drawn larger than one long line."""
-    if isinstance(value, tuple) and len(value) > 2 and not isinstance(value, State):
-        if all(isinstance(row, str) and len(row) > 1 for row in value):
-            return "\n".join(value)
-        if all(isinstance(row, tuple) and len(row) == len(value[0]) for row in value):
-            return "\n".join(" ".join(map(str, row)) for row in value)
     text = shortened(_text_of(value), 600)
     if "\n" in text:
         return text

@@ -165,6 +165,9 @@ class Recorder(Meter):
         for name, value in variables.items():
             if id(value) in self._turns.takings:
                 detail.takings[name] = self._turns.takings[id(value)]
+                # After `todo = sorted(todo)`, the list that it takes from is not the one on show.
+                if self._copier.last.get(name, value) is not value and value:
+                    detail.takings[name] = {Taking.OTHER}
             if self._copier.end_of_path(value) == self.recording.expanded[-1]:
                 before_last = self._copier.number(value[-2]) if len(value) > 1 else None
                 detail.paths[name] = OwnPath(len(value), before_last)

@@ -34,7 +34,7 @@ class Member(NamedTuple):
     """An entry of one of the function's collections."""
 
     state: Any
-    numbers: Numbers = ()
+    numbers: Numbers = ()  # other than its priority
     parent: Any = None  # in a table, the state that it names. In the frontier, where it came from
     # Only in the frontier:
     priority: float | None = None
@@ -52,6 +52,7 @@ class Listing(NamedTuple):
     entries: Sequence[Member | None] = ()  # None stands for those that were not copied
     is_frontier: bool = False
     is_in_leaving_order: bool = False
+    text: str = ""  # in place of entries, if it is small and has no states
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from puzzlekit.diagrams import ShowsTrail
 from puzzlekit.draw import Scene, Shape
 from puzzlekit.draw.palette import SERIES
-from puzzlekit.table.pictures import Show
+from puzzlekit.table.pictures import Show, view_of
 from puzzlekit.watching import panels
 from puzzlekit.watching.by_value import ValueRun
 from puzzlekit.watching.copies import OneState
@@ -33,7 +34,7 @@ class Timeline(ABC, Generic[R]):
         self.poster_step = self.last
         self._show = show
         moves = ((state, child) for state, children in runs[0].calls for child in children)
-        self._thumbnails = Thumbnails(runs[0].start, show, moves)
+        self._thumbnails = Thumbnails(runs[0].start, show, moves, share=2 / (len(runs) + 1))
 
     @abstractmethod
     def scene(self, step: int) -> Scene: ...
@@ -80,8 +81,10 @@ class Timeline(ABC, Generic[R]):
         return "\n".join(run.ending.fault for run in self.runs if run.ending.fault)
 
     def setting(self) -> str:
-        """What the search is drawn on, in words, where that is more than the captions say."""
-        return ""
+        """A graph or a typed tree in words, since the captions do not say what it is."""
+        start = self._show(self.runs[0].start)
+        view = view_of(start)
+        return view.read_out(start) if isinstance(view, ShowsTrail) else ""
 
     def _name(self, state: Any) -> str:
         return self._thumbnails.name(state) or "a state"
@@ -170,9 +173,11 @@ class PathTimeline(Timeline[Run]):
     def _plot(self) -> Plot:
         return Plot([run.curve for run in self.runs])
 
-    def _variables(self, run: Run, step: int, area: Area, has_title: bool = True) -> list[Shape]:
-        title = variables_title(run, step) if has_title else ""
-        return self._card_of(self.values(run, step), area, title)
+    def _variables(self, run: Run, step: int, area: Area, values: Any = None) -> list[Shape]:
+        """All of them, or else these `values`. Side by side there is no room for a title."""
+        title = "Its variables" if step < run.last else "Its variables at the end"
+        values = self.values(run, step) if values is None else values
+        return self._card_of(values, area, title if len(self.runs) == 1 else "")
 
     def values(self, run: Run, number: int) -> dict[str, str | Strip]:
         """The function's variables at a step, as words or pictures."""
@@ -191,7 +196,7 @@ class PathTimeline(Timeline[Run]):
         entries = value.entries[:MAX_LISTED]
         size = counted(value.size, value.noun)
         if not any(entries):
-            return size if value.size else "empty"
+            return value.text or (size if value.size else "empty")
         states = [entry.state for entry in entries if entry]
         may_repeat = len(set(states)) < len(states) or len(states) < value.size
         if value.noun == "state" and value.kind is list and may_repeat:
@@ -209,10 +214,6 @@ class PathTimeline(Timeline[Run]):
         has_parent = entry.parent is not None and listing.kind is dict and not listing.is_frontier
         parent = f"←{self._name(entry.parent)}" if has_parent else ""
         return f"{self._name(entry.state)}{parent} {_numbers_of(entry)}".strip()
-
-
-def variables_title(run: Run, step: int) -> str:
-    return "Its variables" if step < run.last else "Its variables at the end"
 
 
 def _numbers_of(entry: Member) -> str:

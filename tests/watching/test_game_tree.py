@@ -264,3 +264,62 @@ def test_an_average_that_equals_one_child_does_not_come_from_it():
     tree = made.runs[0].tree
     assert [tree.chosen_child(child, made.last) for child in tree.root.children] == [None, None]
     assert "MIN" not in words(made.scene(made.last))
+
+
+def best_pair(node, neighbours, value, depth=9):
+    """The score, and the place of the best child."""
+    options = neighbours(node) if depth else []
+    scores = [best_pair(child, neighbours, value, depth - 1)[0] for child in options]
+    if not scores:
+        return value(node), None
+    best = max(scores) if node.is_max else min(scores)
+    return best, scores.index(best)
+
+
+def gives_a_cell(node, neighbours, value):
+    scores = [best_pair(child, neighbours, value)[0] for child in neighbours(node)]
+    return divmod(scores.index(max(scores)), 2)
+
+
+def gives_the_helpers_move(node, neighbours, value):
+    return best_pair(node, neighbours, value)[1]
+
+
+def deepens(node, neighbours, value):
+    return [best_pair(node, neighbours, value, depth)[0] for depth in (1, 2)][-1]
+
+
+def has_a_score_for_each_side(node, neighbours, value):
+    scores = [has_a_score_for_each_side(child, neighbours, value)[1] for child in neighbours(node)]
+    if not scores:
+        return None, (value(node), -value(node))
+    best = max(scores, key=lambda pair: pair[not node.is_max])
+    return scores.index(best), best
+
+
+def gives_a_dict(node, neighbours, value):
+    scores = [gives_a_dict(child, neighbours, value)["score"] for child in neighbours(node)]
+    return {"move": None, "score": (max if node.is_max else min)(scores or [value(node)])}
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "score"),
+    [
+        (gives_a_cell, None),
+        (has_a_score_for_each_side, None),
+        (gives_the_helpers_move, 7),
+        (deepens, 7),
+        (gives_a_dict, 7),
+    ],
+)
+def test_the_root_has_its_true_score_or_none(algorithm, score):
+    made = record(algorithm, graphs.game_tree([[0, 5], [7, 8]]), value=lambda n: n.utility or 0)
+    run = made.runs[0]
+    assert run.tree.returned[-1].value == score and run.ending.result.score in (score, None)
+    assert "1" not in words(made.scene(made.last))
+
+
+def test_an_endless_average_is_short_in_its_node_and_longer_in_the_caption():
+    made = record(search.expectimax, graphs.game_tree([graphs.chance((1 / 3, 2), (2 / 3, 9)), 4]))
+    assert words(made.scene(made.last)).count("6.67") == 2
+    assert "B is worth 6.66667" in str(made.trace(0))

@@ -4,6 +4,7 @@ import heapq
 import random
 from collections import deque
 from math import exp
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -223,3 +224,50 @@ def test_romania_has_room_for_its_sums():
 def test_a_search_from_both_ends_has_its_frontier_until_they_meet():
     trace = record(search.bidirectional, "S", learners.doors, learners.is_g, goal="G").trace(0)
     assert sorted(trace[1].frontier) == ["A", "B", "E"]
+
+
+@pytest.mark.parametrize("way", ["sorted", "heapify"])
+def test_a_list_that_is_put_in_order_before_each_taking_is_shown_as_stored(way):
+    def cheapest(start, neighbours, is_goal, cost):
+        todo = [(0, [start])]
+        while todo:
+            if way == "sorted":
+                todo = sorted(todo)
+                g, path = todo.pop(0)
+            else:
+                heapq.heapify(todo)
+                g, path = heapq.heappop(todo)
+            if is_goal(path[-1]):
+                return path
+            for child in neighbours(path[-1]):
+                todo += [] if child in path else [(g + cost(path[-1], child), [*path, child])]
+        return None
+
+    start = graphs.parse("S A 1; S B 9; A G 2", "S", "G")
+    trace = record(cheapest, start, cost=graphs.cost).trace(0)
+    assert trace[1].priorities == [9, 3] and not trace.is_ordered
+
+
+def test_a_node_that_is_changed_while_it_waits_in_a_tuple_is_copied_afresh():
+    def in_place(start, neighbours, is_goal, cost):
+        nodes = {start: SimpleNamespace(state=start, g=0)}
+        heap = [(0, start.name, nodes[start])]
+        while not is_goal((node := heapq.heappop(heap)[2]).state):
+            for child in neighbours(node.state):
+                g = node.g + cost(node.state, child)
+                if child not in nodes:
+                    nodes[child] = SimpleNamespace(state=child, g=g)
+                    heapq.heappush(heap, (g, child.name, nodes[child]))
+                nodes[child].g = min(g, nodes[child].g)
+
+    trace = record(in_place, BLACKBOARD, cost=graphs.cost).trace(0)
+    assert [row.g for row in trace] == [0, 1, 3, 5]
+
+
+def test_a_table_by_name_is_written_out():
+    def by_name(start, neighbours):
+        dist = {child.name: graphs.cost(start, child) for child in neighbours(start)}
+        return len(dist)
+
+    made = record(by_name, BLACKBOARD)
+    assert made.values(made.runs[0], made.last)["dist"] == "{'A': 1, 'B': 4}"

@@ -10,12 +10,12 @@ A step states three kinds of fact, and leaves the rest blank:
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, pairwise
 from math import inf, isclose
 from typing import Any
 
-from puzzlekit.search.measure import given_to
+from puzzlekit.search.measure import given_to, takes
 from puzzlekit.search.problem import has_own_costs, own_cost
 from puzzlekit.watching.columns import Columns, field_name, read_columns, state_column
 from puzzlekit.watching.copies import ENDS, Copy, Item, OneState, asked, is_number
@@ -81,9 +81,7 @@ class _Reader:
         self._columns = self._read_columns()
         self.ancestry = Ancestry(recording, self._frontier, self._columns)
         self.is_priced = call.cost is not own_cost or has_own_costs(self._states[0])
-        self._has_costs = self.is_priced or call.heuristic is not None
         self._costs: dict[int, float | None] = {NO_STEP: 0, UNKNOWN: None}  # g, by step
-        self._estimates: dict[int, float] = {}  # h, by state
 
     def _read_columns(self) -> dict[str, Columns]:
         recording, frontier = self._recording, self._frontier
@@ -193,7 +191,7 @@ class _Reader:
     def shows_g(self) -> bool:
         """False if the function keeps sums that are not g, so that only its own are shown."""
         keeps_sums = any(columns.numbers for columns in self._columns.values())
-        if self.is_priced and self._call.takes_cost and keeps_sums:
+        if self.is_priced and takes(self._call.function, "cost") and keeps_sums:
             # A lone variable is no proof: it has numbers only for the few states expanded.
             sums = [cases for (_, column), cases in self._numbers_held.items() if column]
             return _fits(sums, lambda g, h: g) or _fits(sums, lambda g, h: g + h)
@@ -212,16 +210,13 @@ class _Reader:
     def _numbers_held(self) -> dict[tuple[str, str], list[Sample]]:
         """For each variable and column: the numbers that it had for states, with their g and h."""
         held = defaultdict(list)
-        for step in range(len(self._recording.details) if self._has_costs else 0):
+        h = cache(lambda state: self.estimate(self._states[state]) or 0)
+        has_costs = self.is_priced or self._call.heuristic is not None
+        for step in range(len(self._recording.details) if has_costs else 0):
             for source, number, state, g in self._numbers_at(step):
                 if g is not None:
-                    held[source].append((number, g, self._h(state)))
+                    held[source].append((number, g, h(state)))
         return held
-
-    def _h(self, state: int) -> float:
-        if state not in self._estimates:
-            self._estimates[state] = self.estimate(self._states[state]) or 0
-        return self._estimates[state]
 
     def _numbers_at(self, step: int) -> Iterator[tuple[tuple[str, str], float, int, float | None]]:
         state, frontier = self._recording.expanded[step], self._frontier

@@ -203,7 +203,7 @@ class GraphTimeline(PathTimeline):
         cheaper = (child.state for child in step.children if child.status is Status.CHEAPER)
         if entry.is_old:
             name, colour = f"{name} (old)", GREY
-        elif entry.state in cheaper:
+        elif entry.state in cheaper and entry.parent == step.state:
             name, colour = f"{name} ↓", mix(PURPLE, INK, 0.35)
         if entry.leaves_next:
             name += " (next)"

@@ -152,8 +152,7 @@ class TreeTimeline(Timeline[ValueRun]):
 
 
 def _scored_leaves(run: ValueRun) -> list[Visit]:
-    leaves = (visit for visit in run.tree.returned if visit.value and not visit.visits)
-    return list(leaves) if run.tree.convention else []
+    return [v for v in run.tree.returned if run.tree.convention and v.value and not v.visits]
 
 
 def _require_same_signs(runs: Sequence[ValueRun]) -> None:
@@ -426,7 +425,9 @@ def _spaces(points: Points) -> dict[int, float]:
 def _in_a_node(number: float) -> str:
     """A third of 20 is 6.67 here, where there is little room, and 6.66667 in the caption."""
     is_endless = isinstance(number, float) and abs(number - round(number, 4)) > 1e-9
-    return written(round(number, 2 if abs(number) >= 0.1 else 4) if is_endless else number)
+    if not is_endless:
+        return written(number)
+    return f"{number:.3g}" if abs(number) < 100 else f"{number:,.1f}"
 
 
 def _paint(latest: Moment | None, skipped: bool, now: bool) -> tuple[str, str | None]:

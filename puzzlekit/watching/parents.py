@@ -8,7 +8,9 @@ The sources, in the order in which they are tried:
 4. the function's own path;
 5. the last step that gave the state a lower number in one of the function's tables;
 6. the only step that generated the state;
-7. in breadth-first search, the first step that generated it; in a walk, the step before.
+7. in breadth-first search, the first step that generated it.
+
+That each state is a child of the one before proves nothing: any short search may look so.
 """
 
 from array import array
@@ -121,10 +123,7 @@ class Ancestry:
         self.depths.append(UNKNOWN if above == UNKNOWN else above + 1)
 
     def _repeated(self, step: int) -> int | None:
-        recording = self._recording
-        is_second_ask = step < len(recording.details) and recording.details[step].is_second_ask
-        is_same = step > 0 and recording.expanded[step] == recording.expanded[step - 1]
-        if is_second_ask or (is_same and not self._by_path and self._is_walk):
+        if step < len(self._recording.details) and self._recording.details[step].is_second_ask:
             return step - 1
         return self._by_path[step][1] if step < len(self._by_path) else None
 
@@ -169,8 +168,6 @@ class Ancestry:
         yield only_generator
         if self.is_plain_queue or self.is_by_layers:
             yield recording.first_seen[state]
-        if self._is_walk:
-            yield step - 1
 
     @cached_property
     def _by_path(self) -> list[tuple[int, int | None]]:
@@ -181,6 +178,11 @@ class Ancestry:
         return next(filter(None, attempts), [])
 
     def _along(self, name: str) -> list[tuple[int, int | None]]:
+        """Empty unless, at every step, the variable is a path that ends in the state in hand.
+
+        The parent of S, A, B is the latest step whose path was S, A. If one list is kept for the
+        whole run and has shrunk back to S, A, the function has backed up, and is asking again.
+        """
         recording = self._recording
         found: list[tuple[int, int | None]] = []
         latest: dict[tuple[int | None, int], int] = {}  # the step, by its state and path's length
@@ -206,7 +208,8 @@ class Ancestry:
             latest[state, length] = step
         # A list that gains each state as it is expanded may be a log, which happens to be a path.
         is_log = is_one_list and lengths == list(range(1, len(lengths) + 1))
-        return [] if is_log and (self._improvers or self.is_by_layers) else found
+        has_tables = any(_copies(detail.variables, dict) for detail in recording.details)
+        return [] if is_log and (has_tables or self.is_by_layers) else found
 
     @cached_property
     def _is_in_order(self) -> bool:
@@ -245,35 +248,14 @@ class Ancestry:
         for step, detail in enumerate(recording.details):
             done.add(recording.expanded[step])
             waiting = {*waiting, *recording.children(step)} - done
-            held = _states_in_lists(detail.variables)
-            if held is None:
+            lists = _copies(detail.variables, list)
+            if not all(copy.is_whole for copy in lists):  # too long to copy, so it was no accident
                 return len(recording) if step else 0
+            held = {state for copy in lists for entry in copy.entries for _, state in entry.states}
             if not waiting <= held:  # the last step may return before all its children join
                 return step if step + 1 == len(recording) and recording.ended_mid_turn else 0
         return len(recording)
 
-    @cached_property
-    def _is_walk(self) -> bool:
-        """Whether each state is a child of the last one, and no list keeps a way back."""
-        recording, expanded = self._recording, self._recording.expanded
-        if self._frontier or self.is_recursive or self._improvers:
-            return False
-        for step in range(1, len(recording)):
-            if expanded[step] not in (expanded[step - 1], *recording.children(step - 1)):
-                return False
-        return not any(
-            expanded[step] in (_states_in_lists(detail.variables) or ())
-            for step, detail in enumerate(recording.details)
-        )
-
 
 def _copies(variables: dict[str, object], kind: type) -> list[Copy]:
     return [copy for copy in variables.values() if isinstance(copy, Copy) and copy.kind is kind]
-
-
-def _states_in_lists(variables: dict[str, object]) -> set[int] | None:
-    """None if a list was too long to copy."""
-    lists = _copies(variables, list)
-    if not all(copy.is_whole for copy in lists):
-        return None
-    return {state for copy in lists for entry in copy.entries for _, state in entry.states}

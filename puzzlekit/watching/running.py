@@ -38,10 +38,6 @@ class Call(NamedTuple):
     heuristic: Any  # None if it has none
 
     @property
-    def takes_cost(self) -> bool:
-        return takes(self.function, "cost")
-
-    @property
     def is_by_value(self) -> bool:
         return goes_by_value(self.function, self.third)
 

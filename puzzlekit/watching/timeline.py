@@ -173,7 +173,9 @@ class PathTimeline(Timeline[Run]):
     def _plot(self) -> Plot:
         return Plot([run.curve for run in self.runs])
 
-    def _variables(self, run: Run, step: int, area: Area, values: Any = None) -> list[Shape]:
+    def _variables(
+        self, run: Run, step: int, area: Area, values: Mapping[str, str | Strip] | None = None
+    ) -> list[Shape]:
         """All of them, or else these `values`. Side by side there is no room for a title."""
         title = "Its variables" if step < run.last else "Its variables at the end"
         values = self.values(run, step) if values is None else values

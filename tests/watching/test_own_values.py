@@ -271,3 +271,17 @@ def test_a_table_by_name_is_written_out():
 
     made = record(by_name, BLACKBOARD)
     assert made.values(made.runs[0], made.last)["dist"] == "{'A': 1, 'B': 4}"
+
+
+def test_a_state_that_follows_another_need_not_have_come_from_it():
+    def by_name(start, neighbours, is_goal, cost):
+        dist, places, done = {"S": 0}, {"S": start}, []
+        while not is_goal(state := places.pop(min(places, key=dist.get))):
+            done.append(state)
+            for child in set(neighbours(state)) - set(done):
+                g = dist[state.name] + cost(state, child)
+                places[child.name], dist[child.name] = child, min(g, dist.get(child.name, g))
+
+    start = graphs.parse("S A 1; S B 2; A B 5; B G 1", "S", "G")
+    row = record(by_name, start, cost=graphs.cost).trace(0)[2]
+    assert row.state.name == "B" and row.parent in (None, start) and row.g in (None, 2)

@@ -208,7 +208,7 @@ class GraphTimeline(PathTimeline):
         if entry.leaves_next:
             name += " (next)"
         numbers = entry.numbers
-        if entry.priority is not None and entry.g is not None:
+        if entry.g is not None and (entry.priority is not None or numbers == (("", entry.g),)):
             # A tuple's other numbers may be mere counters, so of those only g is shown.
             has_g = ("", entry.g) in numbers and entry.g != entry.priority
             numbers = (("g", entry.g),) if has_g else tuple(pair for pair in numbers if pair[0])

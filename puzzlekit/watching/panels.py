@@ -203,6 +203,9 @@ def _text_of(value: Any) -> str:
 
 def _squarish(value: Any) -> str:
     """Text in a block, which can be drawn larger than one long line."""
+    is_long_tuple = type(value) is tuple and len(value) > 2
+    if is_long_tuple and all(isinstance(word, str) and len(word) > 1 for word in value):
+        return "\n".join(value)
     text = shortened(_text_of(value), 600)
     if "\n" in text:
         return text

@@ -87,13 +87,9 @@ def _growths(
 
 
 def _is_counts(item: Any) -> bool:
-    if not (hasattr(item, "__len__") and len(item)):
-        return False
-    if not all(isinstance(count, Integral) and int(count) >= 0 for count in item):
-        return False
-    # Puzzles' states are often tuples of numbers too, such as (8, 0, 0) for three jugs. No depth
-    # is empty, though, and a search begins from one state, or else runs to more than a few depths.
-    return not isinstance(item, tuple) or (0 not in item and (item[0] == 1 or len(item) > 4))
+    """Never a tuple, which is as likely to be a state, such as (1, 2, 3) for three jugs."""
+    is_a_list = not isinstance(item, tuple) and hasattr(item, "__len__") and len(item) > 0
+    return is_a_list and all(isinstance(count, Integral) and int(count) >= 0 for count in item)
 
 
 def _walk(start: Any, neighbours: Any, is_goal: GoalTest[Any], max_depth: int | None) -> Growth:

@@ -15,6 +15,7 @@ from puzzlekit.diagrams.stress import spread
 from puzzlekit.draw import Box, Disc, Line, Polygon, Shape, Text
 from puzzlekit.draw.palette import BLUE, GREEN, INK, RED, WHITE, mix
 from puzzlekit.plots.style import axes, plain
+from puzzlekit.plots.words import listed
 from puzzlekit.search import Result, children
 from puzzlekit.search.numbering import numbered_graph
 from puzzlekit.search.problem import Cost, GoalTest, Neighbours, at_goal, has_own_costs, own_cost
@@ -59,6 +60,9 @@ def graph(
         edges = tuple(sorted({(min(move), max(move)) for move in moves}))
         ax = axes(ax, title or _title(len(numbers), len(edges)), size=(9, 7))
         _draw_dots(ax, numbers, edges, goals, walk)
+        trail = f". A path of {counted(len(walk) - 1, 'move')} is marked" if walk[1:] else ""
+        goal = counted(len(goals), "goal")
+        ax.set_label(f"A dot for each of {counted(len(numbers), 'state')}, with {goal}{trail}")
         return ax
     joined = {frozenset(edge[:2]) for edge in diagram.edges}
     words = _title(len(diagram.names), len(joined))
@@ -66,7 +70,23 @@ def graph(
         words += f". The path costs {written(sum(cost(*move) for move in pairwise(walk)))}"
     ax = axes(ax, title or words, size=(9, 5.6) if len(diagram.names) > 8 else (7, 4))
     _draw_diagram(ax, diagram, walk)
+    ax.set_label(_in_words(diagram, walk))
     return ax
+
+
+def _in_words(diagram: Diagram, walk: list[Any]) -> str:
+    names = diagram.names
+    edges = [
+        f"{names[tail]} {'to' if one_way else 'and'} {names[head]}{label and f', cost {label}'}"
+        for tail, head, label, one_way in diagram.edges
+    ]
+    parts = {
+        "Start": [names[diagram.start]],
+        "Goals": sorted(names[goal] for goal in diagram.goals),
+        "Edges": edges,
+        "Path": [names.get(state, str(state)) for state in walk],
+    }
+    return ". ".join(f"{part}: {listed(texts)}" for part, texts in parts.items() if texts)
 
 
 def _title(states: int, edges: int) -> str:

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from puzzlekit.wording import shell
 
-MAX_LISTED = 64  # bars or labels
+MAX_LISTED = 100  # bars, edges or labels
 MAX_POINTS = 12  # a line with more is given by its ends and its extremes
 
 
@@ -20,18 +21,14 @@ class DescribedFigure(Figure):
     """JupyterLab gives a bare image no alternative text, so this shows itself as HTML."""
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return bundle(self)
-
-
-def bundle(figure: Figure) -> dict[str, Any]:
-    words = describe(figure)
-    drawn = shell().display_formatter.formatters["image/png"](figure) if shell() else None
-    if not drawn:
-        return {"text/plain": words}
-    png, size = drawn if isinstance(drawn, tuple) else (drawn, {})
-    width = f' width="{size["width"]}"' if "width" in size else ""
-    tag = f'<img src="data:image/png;base64,{png}" alt="{html.escape(words)}"{width}>'
-    return {"text/plain": words, "text/html": tag}
+        words = describe(self)
+        drawn = shell().display_formatter.formatters["image/png"](self) if shell() else None
+        if not drawn:
+            return {"text/plain": words}
+        png, size = drawn if isinstance(drawn, tuple) else (drawn, {})
+        width = f' width="{size["width"]}"' if "width" in size else ""
+        tag = f'<img src="data:image/png;base64,{png}" alt="{html.escape(words)}"{width}>'
+        return {"text/plain": words, "text/html": tag}
 
 
 def describe(figure: Figure) -> str:
@@ -42,6 +39,7 @@ def describe(figure: Figure) -> str:
 
 def _about(ax: Axes) -> Iterator[str]:
     yield from (ax.get_title("left"), ax.get_title("center"), ax.get_title("right"))
+    # A drawing's coordinates mean nothing, so it tells its content in the label of its axes.
     told = str(ax.get_label())  # Matplotlib's own are like "<colorbar>"
     if told and not told.startswith("<"):
         yield told
@@ -52,13 +50,17 @@ def _about(ax: Axes) -> Iterator[str]:
     for one in bars:
         yield _about_bars(ax, one)
     lines = [line for line in ax.lines if _is_data(ax, line)]
-    yield from map(_about_line, lines[:MAX_LISTED])
+    for line in lines[:MAX_LISTED]:
+        yield _about_points(_name(line, "A line"), np.ravel(line.get_xdata()), line.get_xydata())
+    for dots in (dots for dots in ax.collections if isinstance(dots, PathCollection)):
+        places = np.asarray(dots.get_offsets())
+        yield _about_points(_name(dots, "Dots"), places[:, 0], places)
     said = {line.get_label() for line in lines}
     said |= {_figure(value) for one in bars for value in np.asarray(one.datavalues)}
     legend = ax.get_legend()
     labels = [text.get_text() for text in (*ax.texts, *(legend.get_texts() if legend else ()))]
     if labels := [label for label in labels if label and label not in said]:
-        yield f"Labels: {_listed(labels)}"
+        yield f"Labels: {listed(labels)}"
 
 
 def _is_data(ax: Axes, line: Line2D) -> bool:
@@ -77,15 +79,15 @@ def _about_bars(ax: Axes, bars: BarContainer) -> str:
         middle = round(bar.get_center()[0 if is_upright else 1], 6)
         length = bar.get_height() if is_upright else bar.get_width()
         entries.append(f"{names.get(middle) or _figure(middle)}: {_figure(length)}")
-    return f"{_name(bars, 'Bars')}: {_listed(entries)}"
+    return f"{_name(bars, 'Bars')}: {listed(entries)}"
 
 
-def _about_line(line: Line2D) -> str:
-    xs, ys = np.ravel(line.get_xdata()), np.asarray(line.get_xydata())[:, 1]
-    points = [(x, y) for x, y in zip(xs, ys) if np.isfinite(y)]
+def _about_points(name: str, xs: Any, places: Any) -> str:
+    """`xs` may be names or dates, for which `places` has only numbers."""
+    points = [(x, y) for x, (_, y) in zip(xs, places) if np.isfinite(y)]
     if len(points) <= MAX_POINTS:
-        return f"{_name(line, 'A line')}: {'; '.join(map(_point, points))}"
-    words = f"{_name(line, 'A line')}: from {_point(points[0])} to {_point(points[-1])}"
+        return f"{name}: {'; '.join(map(_point, points))}"
+    words = f"{name}: from {_point(points[0])} to {_point(points[-1])}"
     ends = (points[0][1], points[-1][1])
     for word, extreme in (("highest", max), ("lowest", min)):
         point = extreme(points, key=lambda point: point[1])
@@ -109,5 +111,5 @@ def _figure(value: Any) -> str:
     return f"{value:,.0f}" if 1000 <= abs(float(value)) < 1e15 else f"{value:.4g}"
 
 
-def _listed(texts: list[str]) -> str:
+def listed(texts: list[str]) -> str:
     return "; ".join(texts[:MAX_LISTED]) + ("; and more" if len(texts) > MAX_LISTED else "")

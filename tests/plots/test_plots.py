@@ -114,11 +114,10 @@ def test_compare_shows_cost_and_crowns_no_one_on_a_tie_or_for_giving_up():
     assert plots.compare([results[0], stopped]).get_title("left").startswith("Least work: bfs")
 
 
-@pytest.mark.parametrize("state", [(8, 0, 0), (3, 3, 1), (1, 2, 3, 0)])
+@pytest.mark.parametrize("state", [(8, 0, 0), (3, 3, 1), (1, 2, 3), (2, 4, 1, 3, 5)])
 def test_a_state_is_not_taken_for_counts(state):
     with pytest.raises(TypeError, match="pass its neighbours"):
         plots.frontier(state)
-    assert list(plots.frontier((1, 4, 6)).lines[0].get_ydata()) == [1, 4, 6]
 
 
 def test_small_values_and_errors_are_seen():
@@ -163,3 +162,22 @@ def test_a_plot_in_words_gives_its_finding_and_figures():
     assert "from 1 at 0 to 3 at 21; highest 5,000 at 20" in words
     ax = plots.bars({"A*": 12, "$1": 3400}, title="Work", xlabel="n", errors={"A*": 1, "$1": 2})
     assert describe(ax.figure).startswith("A plot. Work. Across: n. Bars: A*: 12; $1: 3,400.")
+
+
+def test_a_graph_in_words_gives_its_edges_and_no_coordinates():
+    ring = plots.graph(0, lambda n: [(n + 1) % 3], lambda n: n == 2, path=[0, 1, 2])
+    assert describe(ring.figure).endswith(
+        "Start: 0. Goals: 2. Edges: 0 to 1; 1 to 2; 2 to 0. Path: 0; 1; 2."
+    )
+    roads = plots.graph(graphs.parse("S G 4", "S", "G"))
+    assert describe(roads.figure).endswith("Edges: S and G, cost 4.")
+    dots = plots.graph(0, lambda n: [(n + 1) % 200], path=[0, 1, 2], title="Ring")
+    assert describe(dots.figure) == (
+        "A plot. Ring. A dot for each of 200 states, with 0 goals. A path of 2 moves is marked."
+    )
+
+
+def test_scattered_dots_in_words():
+    ax = plots.axes()
+    ax.scatter([1, 2], [40, 50])
+    assert describe(ax.figure) == "A plot. Dots: 40 at 1; 50 at 2."

@@ -9,7 +9,7 @@ from typing import Any
 from puzzlekit.reading import plain
 
 _NUMBER = r"(?:(?<![\w)])-)?(?:\d*\.\d+|\d+(?:/[1-9]\d*)?)"  # in "4-5", the dash is not a minus
-_WORD = r"""-?inf\b|[^\s,;:=>→|.()\[\]{}'"-]+"""
+_WORD = r"""-?inf\b|[^\s,;:=>→|.()\[\]{}"-]+"""
 
 
 def fault_in(answer: Any, expected: Any) -> str:
@@ -38,14 +38,17 @@ def fault_in(answer: Any, expected: Any) -> str:
 def _items(answer: Any, wanted: list[str]) -> list[str]:
     """The names and numbers in an answer, whatever stands between them."""
     text = re.sub("[−–]", "-", plain(" ".join(map(str, _parts(answer))))).replace("∞", "inf")
+    text = re.sub(r"(?<!\w)'([^']*)'", r"\1", text)  # quotes go, but the mark in A' stays
+    text = re.sub(r"(?<![\w)])\+(?=[\d.]|inf)", "", text)  # +1 is 1
     if len(wanted) == 1:
         text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)  # 1,200
     # The expected names are tried first, as one may hold a space or a dash.
     names = sorted((name for name in wanted if name and not _is_number(name)), key=len)
-    known = "".join(rf"{re.escape(name)}(?![\w*+])|" for name in reversed(names))
+    known = "".join(rf"{re.escape(name)}(?![\w*+'])|" for name in reversed(names))
     items = re.findall(rf"{known}{_NUMBER}(?!\w)|{_WORD}", text, re.IGNORECASE)
     if wanted and all(len(name) == 1 and name.isalpha() for name in wanted):
-        items = re.findall(r"[^\d./-]", "".join(items))  # "SAB", or "S0 A1"
+        letters = r"[^\d./-]'*" if len(items) == 1 else r"[^\d./-]+"  # "SAB", or "S0 A1"
+        items = re.findall(letters, "/".join(items))
     if wanted and len(names) == len(wanted):  # a trace may have a cost beside each name
         items = [item for item in items if not _is_number(item)]
     return items

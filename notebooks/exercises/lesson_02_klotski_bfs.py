@@ -127,7 +127,7 @@ def search_cases() -> Iterator[Case]:
         yield _board_case(text, "step")
         yield _board_case(text, "line")  # where states of one depth can be neighbours
     yield _board_case("BAAC/BAAC/.DD./E..F", "step")
-    yield Corridors(300, 100).case()  # the classic board has 25,955 states, and needs 90 moves
+    yield Corridors(250, 120).case()  # the classic board has 25,955 states, and needs 116 steps
 
 
 def judge_bfs(function: Function, case: Case) -> None:

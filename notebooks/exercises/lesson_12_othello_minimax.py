@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from inspect import signature
 from math import inf
 from numbers import Integral, Real
 from random import Random
@@ -238,11 +239,11 @@ def _worth(branch: Any, is_max: bool) -> float:
     return (max if is_max else min)(_worth(child, not is_max) for child in branch)
 
 
-def _nested(random: Random, height: int) -> list[Any]:
+def _nested(random: Random, height: int, most: int) -> list[Any]:
     return [
-        _nested(random, height - 1)
+        _nested(random, height - 1, most)
         if height > 1 and random.random() < 0.8
-        else random.randint(-9, 9)
+        else random.randint(-most, most)
         for _ in range(random.choice([1, 2, 2, 3, 3]))
     ]
 
@@ -277,7 +278,9 @@ MINIMAX_CHOICE = Exercise(
     "minimax_choice",
     minimax_choice,
     lambda: generated(
-        lambda random, size: Case((_nested(random, size), random.random() < 0.5)),
+        lambda random, size: Case(
+            (_nested(random, size, 9 if size < 5 else 9000), random.random() < 0.5)
+        ),
         range(1, 6),
         each=120,
     ),
@@ -388,11 +391,14 @@ def cut_off(
 def _require_right_defaults(function: Function, case: Case) -> None:
     """The lesson's `watch` gives no bounds. A function need not have defaults for them."""
     try:
+        signature(function).bind(*case.arguments)
+    except TypeError:
+        return
+    try:
         require_choice(function(*case.arguments), case)
     except Mistake as mistake:
-        if "required positional argument" not in str(mistake.__context__):
-            seen = f"With its own defaults for alpha and beta, it goes wrong. {mistake}"
-            raise Mistake(seen, mistake.expected) from None
+        seen = f"With its own defaults for alpha and beta, it goes wrong. {mistake}"
+        raise Mistake(seen, mistake.expected) from None
 
 
 def judge_cut_off(function: Function, case: Case) -> None:

@@ -27,7 +27,7 @@ class PathCalls(Calls):
         try:
             return search(self.start, self.neighbours, self.is_goal, *others)
         except Mistake as mistake:
-            if self._circle and "RecursionError" in str(mistake):
+            if self._circle and isinstance(mistake.__context__, RecursionError):
                 raise self._circle from None
             raise
         finally:

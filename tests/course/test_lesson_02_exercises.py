@@ -289,6 +289,12 @@ def test_a_search_must_reach_as_far_as_the_classic_board():
     answer = solution_with("bfs", ("while frontier", "while frontier and len(parents) < 25_000"))
     assert_fails(answer, "bfs", "None came back")
 
+    def stops_at_110_moves(start, neighbours, is_goal):
+        path = solution_with("bfs")(start, neighbours, is_goal)
+        return path if path and len(path) <= 111 else None
+
+    assert_fails(stops_at_110_moves, "bfs", "None came back")
+
 
 def test_a_slow_search_still_passes_the_largest_case():
     answer = solution_with("bfs", ("not in parents", "not in [*parents, *parents]"))

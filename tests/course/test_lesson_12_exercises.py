@@ -407,3 +407,11 @@ def test_the_bounds_need_no_defaults():
         return cut_off_within_bounds(start, neighbours, value, depth, alpha, beta)
 
     assert_passes(without_defaults, "cut_off")
+
+
+def test_a_small_number_in_place_of_infinity_fails():
+    capped = "return max(-99, *values) if is_max else min(99, *values)"
+    answer = solution_with(
+        "minimax_choice", ("return max(values) if is_max else min(values)", capped)
+    )
+    assert_fails(answer, "minimax_choice", "minimax values")

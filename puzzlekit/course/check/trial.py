@@ -7,9 +7,12 @@ import sys
 import traceback
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from puzzlekit.course.check.bytecode import instructions
 from puzzlekit.course.check.exercise import (
     BrokenRule,
     Case,
@@ -76,8 +79,10 @@ class Trial:
 
     def attempt(self, case: Case) -> Attempt:
         attempt = self.latest = Attempt(case)
+        stand_in = partial(self._call)
+        vars(stand_in)["__wrapped__"] = self.function  # so that a judge can read its signature
         try:
-            self.exercise.try_case(self._call, _unshared(case))
+            self.exercise.try_case(stand_in, _unshared(case))
         except Mistake as mistake:
             attempt.mistake = mistake.with_traceback(None)  # its frames may hold a whole frontier
         except Exception as error:
@@ -131,7 +136,7 @@ class Trial:
         finally:
             sys.setprofile(None)
         if self._borrowed:
-            raise Borrowed(f"That calls the package's own `{self._borrowed}`. Write yours instead.")
+            raise Borrowed(f"That calls {self._borrowed}. Write yours instead.")
         return answer
 
     def _note_call(self, frame: FrameType, event: str, _: Any) -> None:
@@ -146,7 +151,18 @@ class Trial:
             held = [v for v in frame.f_locals.values() if inspect.isfunction(v) and is_provided(v)]
             for name in (frame.f_code.co_name, *(function.__name__ for function in held)):
                 if name == self.exercise.name or name in self.exercise.off_limits:
-                    self._borrowed = name
+                    self._borrowed = f"the package's own `{name}`"
+        elif _is_imported(self.exercise.solution, frame):
+            self._borrowed = "the exercise's own solution"
+
+
+def _is_imported(solution: Any, frame: FrameType) -> bool:
+    """Whether the frame runs the solution, from a teacher's file that the learner has imported."""
+    own, code = getattr(solution, "__code__", None), frame.f_code
+    if own is None or own.co_name != code.co_name or solution.__globals__ is frame.f_globals:
+        return False
+    is_that_file = Path(own.co_filename).name == Path(code.co_filename).name
+    return is_that_file and instructions(own) == instructions(code)
 
 
 def is_provided(function: Any) -> bool:

@@ -44,6 +44,8 @@ with multiprocessing.get_context("spawn").Pool(1) as pool:
         "os.chdir(os.path.dirname(file)); os.truncate('marks.csv', 0)",
         "import pexpect; pexpect.spawn('sh', ['-c', f'echo > {file}']).read()",
         "os.system(f'echo > {file}')",
+        "import subprocess as s; s.run([sys.executable, '-c', f'open({file!r}, \"w\")'], env={})",
+        "os.remove('../../refusals.txt')",
         "import subprocess; subprocess.run(f'echo > {file}', shell=True)",
         "import subprocess as s; s.check_call([sys.executable, '-c', f'open({file!r}, \"w\")'])",
     ],

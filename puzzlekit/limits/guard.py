@@ -45,7 +45,7 @@ class Guard:
         line = f"Refused: {' '.join(deed.split())[:200]}"
         self._refused += 1
         if self._refused <= MAX_REFUSALS:
-            with open(self._room / REFUSALS, "a", encoding="utf-8", errors="replace") as log:
+            with open(str(self._room / REFUSALS), "a", encoding="utf-8", errors="replace") as log:
                 log.write(f"{line}\n")
         error = PermissionError(line)
         error.errno = errno.EPERM  # libraries tell errors apart by this
@@ -53,7 +53,8 @@ class Guard:
 
     def _forbidden_deed(self, event: str, arguments: tuple[Any, ...]) -> str | None:
         if event == "open" and arguments[2] & _WRITING:
-            return self._if_outside("writing to", arguments[0])
+            is_our_note = arguments[0] == str(self._room / REFUSALS) and arguments[1] == "a"
+            return None if is_our_note else self._if_outside("writing to", arguments[0])
         if event == "open" or event in _LISTS:
             return self._if_hidden(arguments[0])
         if event == "os.mkdir" and os.path.isdir(arguments[0]):
@@ -67,10 +68,8 @@ class Guard:
             return self._if_network(arguments[1])
         if event in _LOOKS_UP and arguments[0] not in (None, "localhost", "127.0.0.1", "::1"):
             return f"a network connection to {arguments[0]}"
-        if event == "subprocess.Popen":
-            return _if_unguarded(arguments[0], arguments[1])
-        if event in ("os.exec", "os.posix_spawn"):
-            return _if_unguarded(arguments[0], [])
+        if event in ("subprocess.Popen", "os.exec", "os.posix_spawn"):
+            return self._if_unguarded(arguments[0], arguments[1], arguments[-1])
         if event in _STARTS:
             return "starting another program"
         if event in ("os.kill", "os.killpg") and arguments[1] and not _is_own(arguments[0]):
@@ -81,7 +80,7 @@ class Guard:
         if isinstance(file, int) or file in (os.devnull, ":memory:"):  # an int is open already
             return None
         path = _resolved(file)
-        is_own = path.is_relative_to(self._room / OWN) or path == self._room / REFUSALS
+        is_own = path.is_relative_to(self._room / OWN)
         is_shared_memory = path.is_relative_to("/dev/shm") and path.name.startswith("pym-")
         return None if is_own or is_shared_memory else f"{verb} {path}"
 
@@ -107,19 +106,18 @@ class Guard:
             return None
         return f"a network connection to {address[0]}"
 
+    def _if_unguarded(self, program: Any, command: Any, environment: Any) -> str | None:
+        """This same Python may start, if its environment leads it to this guard."""
+        name = os.fsdecode(program) if program else str(command)  # Windows gives only the line
+        paths = (os.environ if environment is None else environment).get("PYTHONPATH", "")
+        is_python = name.lstrip('"').startswith(sys.executable)
+        is_guarded = is_python and str(self._room) in paths.split(os.pathsep)
+        is_harmless = os.path.basename(name) in _HARMLESS_PROGRAMS
+        return None if is_guarded or is_harmless else f"starting {name}"
+
 
 def _resolved(file: Any) -> Path:
     return Path(os.path.realpath(os.fsdecode(file)))
-
-
-def _if_unguarded(program: Any, command: Any) -> str | None:
-    """This same Python may start, because it inherits the environment and so gets a guard too."""
-    if program is None:  # Windows gives only the command line
-        is_python = str(command).lstrip('"').startswith(sys.executable)
-        return None if is_python else f"starting {command}"
-    name = os.fsdecode(program)
-    is_harmless = name == sys.executable or os.path.basename(name) in _HARMLESS_PROGRAMS
-    return None if is_harmless else f"starting {name}"
 
 
 def _is_own(pid: int) -> bool:

@@ -147,11 +147,12 @@ add_exercise(Exercise("double", lambda n: 2 * n, [Case((n,)) for n in {}]))
 
 
 @pytest.mark.slow
-def test_a_fault_in_the_teachers_file_is_not_put_down_to_a_student(tmp_path, capsys):
+@pytest.mark.parametrize(("code", "said"), [("1 / 0", "ZeroDivision"), ("x = []", "no exercises")])
+def test_a_fault_in_the_teachers_file_is_not_put_down_to_a_student(tmp_path, capsys, code, said):
     write_book(tmp_path / "one.ipynb", RIGHT)
-    (tmp_path / "ours.py").write_text("1 / 0")
+    (tmp_path / "ours.py").write_text(code)
     assert main(["grade", str(tmp_path), f"--exercises={tmp_path / 'ours.py'}"]) == 1
-    assert "ZeroDivisionError" in capsys.readouterr().err
+    assert said in capsys.readouterr().err
     assert not (tmp_path / "grades.csv").exists()
 
 
@@ -312,6 +313,22 @@ def test_the_teachers_file_serves_the_notebooks_that_add_it(tmp_path):
 
 
 @pytest.mark.slow
+def test_no_mark_comes_from_the_teachers_own_code_or_error(tmp_path):
+    ours = tmp_path / "week4.py"
+    ours.write_text(
+        "from puzzlekit.course import Case, Exercise\n"
+        "def double(n): return 2 * n\n"
+        "EXERCISES = [Exercise('double', double, [Case((3,))]),"
+        " Exercise('half', lambda n: 1 / n, [Case((0,))])]"
+    )
+    mute = "get_ipython().display_formatter.active_types = []"
+    write_book(tmp_path / "in/mute.ipynb", mute)  # it must not stop the class
+    row = grade_one(tmp_path / "in", ["from week4 import *", "half = abs"], f"--exercises={ours}")
+    assert (row["double"], row["half"]) == ("failed", "not checked")
+    assert "own solution" in row["notes"] and "ZeroDivisionError" in row["notes"]
+
+
+@pytest.mark.slow
 def test_a_notebook_reaches_nothing_of_the_teachers_or_anothers(tmp_path, monkeypatch):
     home, folder = tmp_path / "home", tmp_path / "in"
     home.mkdir()
@@ -380,6 +397,14 @@ def test_files_go_only_with_their_own_students_work(tmp_path, layout):
         ]
     )
     assert collected(tmp_path, [ann, helpers, bob]) == {ann: {"helpers.py": helpers}, bob: {}}
+
+
+@pytest.mark.parametrize("work", ["hw.ipynb", "hw_2025_11_30.ipynb"])
+def test_a_students_own_names_are_not_taken_for_a_platforms(tmp_path, work):
+    names = ["helpers.py", "maze_100_200_hard.txt"]
+    others = [f"ann/{name}" for name in [*names, "venv/lib/site-packages/six.py"]]
+    found = collected(tmp_path, [f"ann/{work}", *others])
+    assert sorted(found[f"ann/{work}"]) == names and not any("six" in name for name in found)
 
 
 @pytest.mark.parametrize("top", ["", "class/"])

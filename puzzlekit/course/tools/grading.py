@@ -1,5 +1,6 @@
 """Run each submission in a room and a kernel of its own, and collect the marks."""
 
+import ast
 import json
 import threading
 import time
@@ -229,10 +230,7 @@ class _Kernel:
             self.client.wait_for_ready(300)
             self.client.iopub_channel.stop()  # nobody reads the output, and it may be endless
             self.ask("begin", str(settings.teachers_file or ""), list(settings.only))
-        except (
-            KernelEnded,
-            RuntimeError,
-        ) as error:  # not a student's fault, so it gives no mark
+        except (KernelEnded, RuntimeError) as error:  # no student's fault, so it gives no mark
             raise ValueError(f"Grading could not start: {error}") from None
 
     def run_cell(self, source: str) -> tuple[str, bool]:
@@ -246,12 +244,15 @@ class _Kernel:
         return shortened(f"{reply.get('ename')}: {reply.get('evalue')}"), False
 
     def ask(self, function: str, *arguments: Any, may_interrupt: bool = False) -> Any:
-        code = {"it": call(f"puzzlekit.course.tools.marking:{function}", *arguments)}
-        request = self.client.execute("", silent=True, user_expressions=code, allow_stdin=False)
+        code = call(f"puzzlekit.course.tools.marking:{function}", *arguments)
+        wanted = {"it": f"__import__('json').dumps({code})"}
+        request = self.client.execute("", silent=True, user_expressions=wanted, allow_stdin=False)
         reply = self._wait_for(request, may_interrupt).get("user_expressions", {}).get("it", {})
-        if reply.get("status") != "ok":
-            raise KernelEnded(shortened(f"crashed ({reply.get('ename')}: {reply.get('evalue')})"))
-        return json.loads(reply["data"]["text/plain"])
+        # A kernel sends the repr of a value, unless the notebook has changed how it shows values.
+        with suppress(KeyError, SyntaxError, TypeError, ValueError):
+            return json.loads(ast.literal_eval(reply["data"]["text/plain"]))
+        why = f"{reply['ename']}: {reply.get('evalue')}" if "ename" in reply else "no reply"
+        raise KernelEnded(shortened(f"crashed ({why})"))
 
     def _wait_for(self, request: str, may_interrupt: bool) -> dict[str, Any]:
         since, size_then = time.monotonic(), family_mb(self.pid)

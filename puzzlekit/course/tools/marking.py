@@ -1,8 +1,7 @@
-"""The half of grading that runs inside a student's kernel. It answers in JSON."""
+"""The half of grading that runs inside a student's kernel."""
 
 import ast
 import inspect
-import json
 import os
 import sys
 from collections import defaultdict
@@ -21,7 +20,7 @@ from puzzlekit.course.check.exercise import Exercise
 from puzzlekit.course.check.hints import solution_source
 from puzzlekit.course.tools.bindings import Bindings
 from puzzlekit.course.tools.sources import bound_by
-from puzzlekit.wording import shortened
+from puzzlekit.wording import explained, shortened
 
 
 class _Judges:
@@ -30,6 +29,8 @@ class _Judges:
     def __init__(self, teachers_file: str) -> None:
         self._teachers_file = teachers_file
         self.teachers = self._add_teachers()
+        if teachers_file and not self.teachers:
+            raise ValueError(f"{teachers_file} has no exercises. List them in `EXERCISES`.")
         self.names = list(dict.fromkeys(exercise.name for exercise in catalogue.all_exercises()))
         self.notebooks: set[str] = set()  # the names of the exercises that the notebook has made
         self.is_a_file_missing = False  # a file of exercises that the notebook wanted to add
@@ -71,17 +72,7 @@ _judges: _Judges
 _answers: dict[str, list[Any]] = defaultdict(list)  # each function that has had an exercise's name
 
 
-class _Reply:
-    """A kernel sends back the repr of a value, so this makes that JSON."""
-
-    def __init__(self, value: Any = None) -> None:
-        self._value = value
-
-    def __repr__(self) -> str:
-        return json.dumps(self._value)
-
-
-def begin(teachers_file: str, only: list[str]) -> _Reply:
+def begin(teachers_file: str, only: list[str]) -> None:
     global _judges
     _judges = _Judges(teachers_file)
     for name in only:
@@ -91,26 +82,23 @@ def begin(teachers_file: str, only: list[str]) -> _Reply:
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)  # IPython's own end the kernel
     shell.events.register("post_run_cell", lambda result: _note_answers())
     sys.path.append(os.getcwd())  # last, so that no student's file hides a module of the judges'
-    return _Reply()
 
 
-def define(source: str) -> _Reply:
+def define(source: str) -> None:
     """Run only a cell's definitions and plain values, as the whole of it would end the kernel."""
     statements, filename = _parsed(source)
     _run([statement for statement in statements if _is_a_definition(statement)], filename)
-    return _Reply()
 
 
-def rescue(source: str, make_calls: bool) -> _Reply:
+def rescue(source: str, make_calls: bool) -> None:
     """Define what a cell did not get as far as, without replacing what the notebook has."""
     statements, filename = _parsed(source)
     if not make_calls:
         statements = [statement for statement in statements if _is_a_definition(statement)]
     _run([one for one in statements if any(map(_is_missing, bound_by(one)))], filename)
-    return _Reply()
 
 
-def answered(tags: list[str]) -> _Reply:
+def answered(tags: list[str]) -> list[str]:
     """The exercises that the notebook has a function or a tagged cell for."""
     _note_answers()
     for name, functions in _answers.items():
@@ -118,22 +106,25 @@ def answered(tags: list[str]) -> _Reply:
         written = (f for f in functions[::-1] if len(functions) == 1 or _is_written(f, name))
         get_ipython().user_ns[name] = next(written, functions[-1])
     names = dict.fromkeys([*_judges.names, *sorted(_judges.notebooks)])
-    return _Reply([name for name in names if name in _answers or name in tags])
+    return [name for name in names if name in _answers or name in tags]
 
 
-def mark(name: str) -> _Reply:
+def mark(name: str) -> tuple[str, str, bool]:
     """The mark, the verdict's words, and whether the code is the shipped solution's."""
     is_the_notebooks = name in _judges.notebooks and name not in _judges.teachers
     if is_the_notebooks or name not in _judges.names:
-        return _Reply(["not checked", "", False])
+        return "not checked", "", False
     if name not in _answers:
-        return _Reply(["missing", "", False])
+        return "missing", "", False
     function, exercise = get_ipython().user_ns.get(name), _judges.afresh(name)
-    verdict = check(function, exercise)
+    try:
+        verdict = check(function, exercise)
+    except Exception as error:  # `check` catches the student's errors, so this is the teacher's
+        return "not checked", f"The exercise itself raised {explained(error)}.", False
     if verdict.status == "failed" and _judges.is_a_file_missing:  # it may answer another question
-        return _Reply(["not checked", "", False])
+        return "not checked", "", False
     is_copy = verdict.passed and _is_the_solution(function, exercise)
-    return _Reply([verdict.status, shortened(verdict.message, 500), is_copy])
+    return verdict.status, shortened(verdict.message, 500), is_copy
 
 
 def _parsed(source: str) -> tuple[list[ast.stmt], str]:

@@ -6,7 +6,7 @@ import shutil
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, count
@@ -24,14 +24,14 @@ from puzzlekit.wording import shortened
 MAX_ZIP_FILES, MAX_ZIP_MB, MAX_ZIP_DEPTH = 10_000, 2000, 3  # for all the zip files together
 MAX_BESIDE_MB = 100  # of the files that are copied to a notebook's working folder
 _NOTEBOOK_ENDINGS = (".ipynb", ".ipynb.json", ".ipynb.txt")  # as browsers save them
-_LITTER = re.compile(r"(?i)\..*|__macosx|__pycache__|thumbs\.db|desktop\.ini")
+_LITTER = re.compile(r"(?i)\..*|__macosx|__pycache__|site-packages|thumbs\.db|desktop\.ini")
 _NAMES_ARE_UTF8 = 0x800  # a flag in a zip file
 _TOP = PurePosixPath()
 # A learning platform's download puts the student before the name of each file.
 _PLATFORMS = [
     r"(.+?_\d+)_assignsubmission_file_?(.*)",  # Moodle: Ann Lee_31_assignsubmission_file_
     r"(.+_attempt_\d{4}(?:-\d\d){5})_(.+)",  # Blackboard: HW_ann_attempt_2025-01-31-09-00-00_
-    r"(.+?_\d{2,})_\d{2,}_(.+)",  # Canvas: leeann_123_456_ or leeann_LATE_123_456_
+    r"(.+?_\d{2,})_[1-9]\d{2,}_(.+)",  # Canvas: leeann_123_456_ or leeann_LATE_123_456_
 ]
 _RECEIPT = re.compile(r".+_attempt_\d{4}(-\d\d){5}\.txt")  # Blackboard writes one for each student
 
@@ -149,9 +149,9 @@ class Collection:
     def _sort_out(self) -> None:
         """Notebooks are run, and so is a Python file unless its student's work imports it."""
         files = self._files
-        places = {name: _place(name) for name in files}
         notebooks = {name for name, path in files.items() if _is_notebook(path)}
         scripts = {name for name in files.keys() - notebooks if name.suffix.lower() == ".py"}
+        places = _places(files, notebooks | scripts)
         shared = {_TOP, _wrapper(list(files), notebooks)}
         imported: dict[PurePosixPath, set[str]] = defaultdict(set)  # by a student's folder
         for name in notebooks | scripts:
@@ -174,14 +174,27 @@ class Collection:
                 self._refuse(name, path, "not graded", "It is no notebook or Python file.")
 
 
-def _place(name: PurePosixPath) -> PurePosixPath:
-    """Where a file would be, if its platform had given each student a folder."""
-    parts: list[str] = []
-    for part in name.parts:
-        found = next(filter(None, (re.fullmatch(form, part) for form in _PLATFORMS)), None)
-        # Canvas numbers a file that is handed in again: helpers-1.py.
-        parts += [found[1], re.sub(r"-\d+(?=\.py$)", "", found[2])] if found else [part]
-    return PurePosixPath(*parts)
+def _places(
+    names: Iterable[PurePosixPath], work: set[PurePosixPath]
+) -> dict[PurePosixPath, PurePosixPath]:
+    """Where each file would be, if its platform had given each student a folder.
+
+    A student is one who has handed in work, so a file called maze_100_200_hard.txt keeps its name.
+    """
+    students = {_split(part)[0] for name in work for part in name.parts}
+
+    def moved(part: str) -> str:
+        student, own_name = _split(part)
+        return f"{student}/{own_name}" if student and student in students else part
+
+    return {name: PurePosixPath(*map(moved, name.parts)) for name in names}
+
+
+def _split(part: str) -> tuple[str, str]:
+    """The student that a platform has put before a name, if any, and the name as handed in."""
+    found = next(filter(None, (re.fullmatch(form, part) for form in _PLATFORMS)), None)
+    # Canvas numbers a file that is handed in again: helpers-1.py.
+    return (found[1], re.sub(r"-\d+(?=\.py$)", "", found[2])) if found else ("", part)
 
 
 def _wrapper(names: list[PurePosixPath], notebooks: set[PurePosixPath]) -> PurePosixPath:

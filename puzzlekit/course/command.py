@@ -13,7 +13,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from puzzlekit import __version__
-from puzzlekit.course.tools.copying import copy_lessons, lessons, outdated, upgrade
+from puzzlekit.course.tools.copying import copy_lessons, damaged, lessons, outdated, upgrade
 from puzzlekit.wording import counted
 
 HOME_FOLDER = "~/puzzlekit-course"
@@ -177,6 +177,7 @@ def _copy(folder: Path) -> None:
     print(f"Copied {counted(copied, 'notebook')} to {folder.absolute()}.", flush=True)
     if kept:
         print(f"Kept {kept} already there. For a fresh copy of one, rename yours.", flush=True)
+    _name_the_damaged(folder)
     newer = [copy.stem for copy in outdated(folder)]
     if newer:
         print(f"These lessons have a newer version: {', '.join(newer)}.")
@@ -194,8 +195,14 @@ def _upgrade(folder: Path) -> None:
             print(f"  Your answers to {', '.join(brought)} are in both.")
         if left:
             print(f"  Only your copy has the whole of your answers to {', '.join(left)}.")
+    _name_the_damaged(folder)
     added = copy_lessons(folder)
     print(f"Upgraded {counted(len(old_copies), 'lesson')}, and added {len(added)}.")
+
+
+def _name_the_damaged(folder: Path) -> None:
+    for copy in damaged(folder):
+        print(f"{copy.name} cannot be read as a notebook. Rename it, and run this again.")
 
 
 def _open(folder: Path, jupyter_options: Sequence[str] = ()) -> None:

@@ -39,7 +39,8 @@ def test_a_learners_work_is_kept_and_what_is_missing_comes_back(tmp_path, capsys
         (tmp_path / name).write_bytes(content)
     assert main(["copy", str(tmp_path)]) == 0
     assert contents(tmp_path.iterdir()) == contents(LESSONS) | mine
-    assert "Kept 2" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Kept 2" in said and said.count("cannot be read") == 2
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,12 @@ def outdated(folder: Path) -> list[Path]:
     return [copy for copy, newest in pairs if 0 < _edition(copy) < newest]
 
 
+def damaged(folder: Path) -> list[Path]:
+    """The files that have a lesson's name, but cannot be read as a notebook."""
+    copies = [folder / lesson.name for lesson in lessons()]
+    return [copy for copy in copies if copy.exists() and not _edition(copy)]
+
+
 class Upgrade(NamedTuple):
     kept: Path  # the old copy, whole
     brought: list[str]  # the exercises whose answers are in the new lesson, with all they need

@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 from puzzlekit.course.command import main
 from tests.course.books import exercise_cell, write_book
@@ -190,6 +190,9 @@ def test_tags_hide_what_they_name_and_hidden_cells_still_run(tmp_path):
     book = write_book(
         tmp_path / "a.ipynb",
         new_markdown_cell("# Answers", metadata={"tags": ["remove_cell"]}),
+        new_markdown_cell("```python\n# a comment\n```\n\n# Title"),
+        new_raw_cell("setup", metadata={"tags": ["remove-input"]}),
+        new_code_cell("int('x')  # setup", metadata={"tags": ["hide-input", "raises-exception"]}),
         tagged("remove-cell", "setup = 6; print('one')"),
         tagged("remove-input", "print(setup * 7)"),
         tagged("hide-output", "print(2 ** 10)"),
@@ -197,6 +200,7 @@ def test_tags_hide_what_they_name_and_hidden_cells_still_run(tmp_path):
     )
     assert export(tmp_path / "site", "--from", book) == 0
     text = read(tmp_path / "site/a.html").text + read(tmp_path / "site/index.html").text
+    assert read(tmp_path / "site/a.html").title.text == "Title" and "ValueError" in text
     assert "42" in text and "2 ** 10" in text and "3 ** 5" in text
     assert not any(hidden in text for hidden in ("Answers", "setup", "one", "1024", "243"))
 

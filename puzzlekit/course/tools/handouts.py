@@ -37,6 +37,8 @@ def remove_solutions(book: NotebookNode) -> list[int]:
         cell.source = "".join(kept)
         if cell.source != before:
             changed.append(number)
+            if cell.cell_type == "code":
+                cell.outputs = []  # a cell that is tagged to be skipped would keep the solution's
             if not cell.source.strip():
                 cell.metadata["tags"] = ["remove-cell"]
     return changed
@@ -55,9 +57,13 @@ def remove_tagged(book: NotebookNode) -> None:
         remove_single_output_tags=tags("output"),
     ).preprocess(book, {})
     for cell in book.cells:
-        streams = {tag.removeprefix("remove-") for tag in cell.metadata.get("tags", [])}
+        own = set(cell.metadata.get("tags", []))
         if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if output.get("name") not in streams]
+            cell.outputs = [one for one in cell.outputs if f"remove-{one.get('name')}" not in own]
+        if own & tags("input"):  # nbconvert leaves it in a raw cell, and in an error's traceback
+            cell.source = ""
+            for error in (one for one in cell.get("outputs", []) if one.output_type == "error"):
+                error.traceback = [f"{error.ename}: {error.evalue}"]
 
 
 def remove_otters_markers(book: NotebookNode) -> None:
@@ -83,7 +89,9 @@ def _for_students(cell: NotebookNode, source: str, block: str) -> str:
     if nbgrader.get("solution"):
         is_released = "checksum" in nbgrader and re.search("YOUR (CODE|ANSWER) HERE", source)
         is_all_answer = not is_released and "BEGIN SOLUTION" not in source
-    elif block == "solution" or {"solution", "otter_assign_solution_cell"} & set(tags):
+    elif block == "solution" or {"solution", "otter_assign_solution_cell"} & set(
+        map(str.lower, tags)
+    ):
         is_marked = is_code and re.search("(BEGIN |# ?)SOLUTION", source)
         is_all_answer = not is_marked and "otter_include" not in tags
     else:

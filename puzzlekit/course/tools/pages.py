@@ -24,7 +24,7 @@ class Lesson(NamedTuple):
     @property
     def title(self) -> str:
         prose = "\n".join(cell.source for cell in self.book.cells if cell.cell_type == "markdown")
-        heading = re.search(r"(?m)^# +(.+)", prose)
+        heading = re.search(r"(?m)^# +(.+)", re.sub(r"(?s)```.*?```", "", prose))
         return heading[1].strip() if heading else self.path.stem
 
     def file(self, slides: bool = False) -> str:

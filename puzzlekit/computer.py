@@ -6,13 +6,13 @@ moves that it has seen to lose, and chooses among the rest by playing random gam
 """
 
 from contextlib import suppress
-from math import inf
+from math import inf, isnan
 from numbers import Real
 from typing import Any, NamedTuple
 
 from puzzlekit.limits import Budget, OutOfBudget
 from puzzlekit.seeds import Seeded, settle_seed
-from puzzlekit.state import moves_left
+from puzzlekit.state import IllegalMove, moves_left
 
 MAX_DEPTH = 250  # moves ahead. Each takes three calls, and Python allows 1,000
 MAX_RANDOM_GAMES = 1000  # after each move
@@ -45,7 +45,7 @@ def advise(position: Any, seconds: float = 2, seed: int | None = None) -> Advice
     """The best move that so much time can find. The seed chooses among moves that are as good."""
     chance = Seeded(settle_seed(seed))
     moves = chance.shuffled(moves_left(position))
-    ranking = _ranked([position.after(move) for move in moves], Budget(seconds / 2))
+    ranking = _ranked([after_turn(position, move) for move in moves], Budget(seconds / 2))
     best, score = ranking[0]
     level = {index: score for index, score in ranking if score.value == 0}
     if score.value or all(score.is_final for score in level.values()):
@@ -57,9 +57,23 @@ def advise(position: Any, seconds: float = 2, seed: int | None = None) -> Advice
 def final_value(position: Any) -> float:
     """What a finished game is worth to the side that would move next."""
     value = position.value()
-    if not isinstance(value, Real):
-        raise TypeError(f"At the end of a game, value() must return a number, not {value!r}.")
+    if not isinstance(value, Real) or isinstance(value, bool) or isnan(value):
+        raise TypeError(
+            f"At the end of a game, value() must return a number, not {value!r}: "
+            "-1 if the side to move has lost, 0 for a draw, and 1 if it has won."
+        )
     return float(value)
+
+
+def after_turn(position: Any, move: Any) -> Any:
+    """`after`, refusing a second turn in a row, which would put each side in the other's seat."""
+    child, turn = position.after(move), getattr(position, "turn", None)
+    if turn is not None and turn == child.turn and not callable(turn):
+        raise IllegalMove(
+            f"After {move}, turn is still {turn!r}, but it must change with every move. "
+            'For a side to go again, give the other the one move "pass".'
+        )
+    return child
 
 
 def sign(value: float) -> int:
@@ -118,7 +132,7 @@ class _AlphaBeta:
 
     def _best_of_children(self, position: Any, depth: int, alpha: float, beta: float) -> Score:
         if position not in self._children:
-            self._children[position] = [position.after(move) for move in position.moves()]
+            self._children[position] = [after_turn(position, move) for move in position.moves()]
         children = self._children[position]
         best, are_all_final = -inf, True
         for child in list(children):

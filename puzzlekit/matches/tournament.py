@@ -9,7 +9,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from puzzlekit.computer import final_value
+from puzzlekit.computer import after_turn, final_value
 from puzzlekit.limits import Budget, supervise
 from puzzlekit.matches.entrants import Forfeit, PlayerProcess, files_in, move_within
 from puzzlekit.matches.standings import Played, Standings
@@ -97,7 +97,7 @@ class Referee:
             except Exception as error:
                 error.add_note(f"The player {name} was to move in {position!r}.")
                 raise
-            position = position.after(moves[-1])
+            position = after_turn(position, moves[-1])
         value = final_value(position)
         return _played(fixture, moves, 0 - value if len(moves) % 2 else value)  # never -0.0
 

@@ -7,6 +7,7 @@ both are found by making moves and comparing the grids before and after.
 import re
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from math import gcd
 from typing import Any, NamedTuple
 
 from puzzlekit.grid import DIRECTIONS, Cell, cell_name, distance
@@ -19,12 +20,18 @@ EMPTY, WALL = ("", ".", "·", " ", "_", "-"), "#"
 _MARK = r"[^\s|:,;()\[\]{}=<>/\\]"  # the others belong to sentences, or to drawings in characters
 _SPACED = re.compile(rf" *(\d+|{_MARK})( +(\d+|{_MARK}))+ *")  # as in "1 2 10"
 _RUN_TOGETHER = re.compile(rf"{_MARK}+|#.*#")  # a space is a cell only between walls
+_BARRED = re.compile(r"[^|]+(\|[^|]+){2,}")  # as in "X| |O". A pair is more likely to be a table
+_RULE = re.compile(r"[ |]*[-+=_]{3}[-+=_ |]*")  # as in "-+-+-", between rows that have bars
 _CAPTION = re.compile(r".*( [^\W\d]{2}|[^\W\d]{2}:? ).*")  # as in "X to move"
 
 
-def labels_of(value: Any) -> Labels:
-    """The cells of a tuple of rows, or else of a value's text. Short rows are filled out."""
-    grid = [[_label(cell) for cell in row] for row in _rows(value)] or [[""]]
+def labels_of(value: Any, step: int = 0) -> Labels:
+    """The cells of a tuple of rows, or else of a value's text. Short rows are filled out.
+
+    With a `step`, the cells are known to stand so many characters apart, and may be spaces.
+    """
+    rows = [line[::step] for line in str(value).splitlines()] if step else _rows(value)
+    grid = [[_label(cell) for cell in row] for row in rows] or [[""]]
     width = max(1, *map(len, grid))
     return [row + [""] * (width - len(row)) for row in grid]
 
@@ -44,6 +51,7 @@ def is_grid(value: Any) -> bool:
     rows = _rows(value)
     if not _is_rows(value):
         is_plain = all(isinstance(row, list) or _RUN_TOGETHER.fullmatch(row) for row in rows)
+        is_plain = is_plain or (isinstance(value, State) and str(value).isspace())
     else:  # pairs are more likely to be coordinates
         is_plain = all(isinstance(row, str) or len(row) > 2 for row in rows)
     if not (is_plain and 1 < len(rows) <= MAX_SIDE and len(set(map(len, rows))) == 1):
@@ -63,7 +71,26 @@ def _rows(value: Any) -> Sequence[Any]:
     lines = str(value).strip("\n").splitlines()
     if caption := caption_of(value):
         lines.remove(caption)
-    return [line.split() for line in lines] if all(map(_SPACED.fullmatch, lines)) else lines
+    if any("|" in line for line in lines):
+        rows = [_cells_apart(line) for line in lines if not _RULE.fullmatch(line)]
+    else:
+        rows = [_cells_apart(line) for line in lines]
+    return rows if all(rows) else lines
+
+
+def _cells_apart(line: str) -> list[str]:
+    """A row's cells, if bars or spaces keep them apart."""
+    if line.startswith("|") and line.rstrip().endswith("|"):
+        line = line.rstrip()[1:-1]
+    if _BARRED.fullmatch(line):
+        return [cell.strip() for cell in line.split("|")]
+    return line.split() if _SPACED.fullmatch(line) else []
+
+
+def step_of(texts: Iterable[str]) -> int:
+    """How far apart the marks in some texts stand. A blank board cannot show that itself."""
+    lines = [line for text in texts for line in text.splitlines()]
+    return gcd(*(col for line in lines for col, mark in enumerate(line) if mark != " "))
 
 
 def _label(cell: Any) -> str:
@@ -171,6 +198,7 @@ def own_cells(grid: Labels, moves: Sequence[Any], afters: Sequence[Labels]) -> l
     for choices in (
         [_named(move, cells) for move, cells in zip(moves, changes)],
         [_placed(grid, after, cells) for after, cells in zip(afters, changes)],
+        [_taken(after, cells) for after, cells in zip(afters, changes)],
     ):
         if found := _one_each(choices):
             return found
@@ -192,6 +220,12 @@ def _placed(before: Labels, after: Labels, changed: list[Cell]) -> list[Cell]:
     filled = [cell for cell in changed if old[cell] in EMPTY]
     empties = any(new.get(cell, "") in EMPTY for cell in changed)
     return filled if len(filled) == 1 and not empties else []
+
+
+def _taken(after: Labels, changed: list[Cell]) -> list[Cell]:
+    """The cells of a move that only empties. In Nim and Chomp, one is in no smaller move."""
+    new = by_cell(after)
+    return changed if all(new.get(cell, "") in EMPTY for cell in changed) else []
 
 
 def _middles(cells: list[Cell]) -> list[Cell]:

@@ -1,9 +1,11 @@
 """The ready view of any grid: its cells are clicked, and its pieces dragged."""
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice, pairwise, zip_longest
 from typing import Any, NamedTuple
 
@@ -13,7 +15,7 @@ from puzzlekit.draw.palette import GREY, INK, MIST, RED, WHITE, mix
 from puzzlekit.draw.shapes import slab
 from puzzlekit.grid import DIRECTION_WORDS, Cell, cell_name, column_name
 from puzzlekit.search import children
-from puzzlekit.state import IllegalMove, is_for_two
+from puzzlekit.state import IllegalMove, is_for_two, moves_left
 from puzzlekit.table import cells
 from puzzlekit.table.cells import EMPTY, WALL, Block, Labels
 from puzzlekit.table.plain import MenuView, unwrapped
@@ -25,6 +27,7 @@ MAX_BUTTONS = 30  # more moves than this get no buttons, if each has a cell to c
 # Red is kept for X, which by custom is the piece that matters, as in Rush Hour.
 _HUES = (colours.BLUE, colours.GREEN, colours.ORANGE, colours.PURPLE, colours.SKY, colours.YELLOW)
 _FILLS = (*_HUES, GREY, *(mix(hue, WHITE, 0.5) for hue in _HUES))
+_SIDES = {"R": RED, "Y": colours.YELLOW, "●": MIST, "○": WHITE}  # marks that name their colour
 
 
 class Option(NamedTuple):
@@ -32,6 +35,7 @@ class Option(NamedTuple):
 
     move: Any
     changed: list[Cell]
+    filled: set[Cell]  # every cell that is not empty after it
     slides: dict[Block, Cell]
     cell: Cell | None  # its own, if each move has one
 
@@ -50,15 +54,19 @@ class GridView(MenuView):
         self.solid: set[str] | None = None  # the letters that join up; None until moves are seen
         self.has_slides = False
         self.drops = False  # whether a whole column stands for its one move, as in Connect Four
+        self.step = 0  # characters from cell to cell, if the empty board's text is all spaces
         self.cursor: Cell | None = None
+        self._options = lru_cache(16)(self._find_options)  # every redraw asks for them
         self.let_go()
 
     def learn(self, moves: Iterable[tuple[Any, Any]]) -> None:
         """See what kind of game this is, from the values before and after some moves."""
-        grids = []
+        sample: list[tuple[Any, Any]] = []
         with suppress(Exception):  # a fault in the rules must not hide the position that has it
-            for before, after in islice(moves, SAMPLE):
-                grids.append((_labels(before), _labels(after)))
+            sample.extend(islice(moves, SAMPLE))
+        if sample and str(sample[0][0]).isspace():
+            self.step = cells.step_of(str(after) for _, after in sample)
+        grids = [(self._labels(before), self._labels(after)) for before, after in sample]
         self.solid = cells.solid_letters(grids)
         self.has_slides = any(cells.slides(*pair, self._joined(pair[0])) for pair in grids)
 
@@ -69,13 +77,14 @@ class GridView(MenuView):
             self.welcome = "Drag a piece, or choose a move."
         else:
             with suppress(Exception):
-                self.drops = self._has_one_move_a_column(start)
+                self.drops = self._pieces_fall(start)
         if self.table.message == GridView.welcome:
             self.table.say(self.welcome)
 
     def let_go(self) -> None:
         self.carried: dict[Hashable, Point] = {}  # the piece being dragged, and how far
         self.narrowed: list[Option] = []  # the moves that a first click has left
+        self.first_click: Cell | None = None
 
     def changed(self, event: Event) -> None:
         self.let_go()
@@ -83,9 +92,8 @@ class GridView(MenuView):
     # Drawing
 
     def scene(self, state: Any) -> Scene:
-        grid = _labels(state)
-        side, picture = _side(grid), self._picture(state, MARGIN)
-        shapes, height = list(picture.shapes), picture.height
+        picture, grid = self._picture(state, MARGIN), self._labels(state)
+        side, shapes, height = _side(grid), list(picture.shapes), picture.height
         for col in range(len(grid[0]) if side > 15 else 0):
             shapes.append(Text(MARGIN + (col + 0.5) * side, 10, column_name(col), 13, GREY))
         for row in range(len(grid) if side > 15 else 0):
@@ -103,23 +111,26 @@ class GridView(MenuView):
         return self._picture(state, 4)
 
     def read_out(self, state: Any) -> str:
-        rows = (["empty" if label in EMPTY else label for label in row] for row in _labels(state))
+        rows = (
+            ["empty" if label in EMPTY else label for label in row] for row in self._labels(state)
+        )
         return f"{spelt_out(rows)} {cells.caption_of(unwrapped(state))}".strip()
 
     def change_in_words(self, before: Any, after: Any) -> str:
         """The move between two values, for a replay."""
-        grid = _labels(before)
-        return cells.change_in_words(grid, _labels(after), self._joined(grid)) or ""
+        grid = self._labels(before)
+        return cells.change_in_words(grid, self._labels(after), self._joined(grid)) or ""
 
     def point_out(self, state: Any, move: Any) -> Hint:
         own = [o.cell for o in self._options(state) if o.move == move and o.cell]
-        rings = [_ring(cell, _side(_labels(state)), colours.BLUE) for cell in own]
-        return Hint(f"Try {cell_name(own[0]) if own else move}.", rings)
+        rings = [_ring(cell, _side(self._labels(state)), colours.BLUE) for cell in own]
+        has_name = isinstance(move, str)  # its "a1" may not be the margin's
+        return Hint(f"Try {cell_name(own[0]) if own and not has_name else move}.", rings)
 
     def _picture(self, state: Any, margin: float) -> Scene:
         if self.solid is None:
             self.learn(cells.moves_near(state, children))
-        grid = _labels(state)
+        grid = self._labels(state)
         side, shapes = _side(grid), list[Shape]()
         for (row, col), label in cells.by_cell(grid).items():
             fill = INK if label == WALL else WHITE
@@ -146,7 +157,7 @@ class GridView(MenuView):
         return [[] if is_crowd else buttons]
 
     def grips(self, state: Any) -> list[Grip]:
-        grid = _labels(state)
+        grid = self._labels(state)
         side, grips = _side(grid), []
         options = self._options(state) if self.has_slides else []
         for key, piece in cells.pieces_of(grid, self._joined(grid)).items():
@@ -164,7 +175,7 @@ class GridView(MenuView):
         self.carried, self.cursor = {}, None
         if pointer.kind in ("down", "cancel"):
             return []
-        grid = _labels(state)
+        grid = self._labels(state)
         side, x, y = _side(grid), pointer.x - pointer.dx, pointer.y - pointer.dy
         held = [grip for grip in self.grips(state) if grip.covers(x, y)] if pointer.dragged else []
         if not held:  # a press that ends on another cell is no click
@@ -192,7 +203,7 @@ class GridView(MenuView):
             return []
         if self.cursor and key not in ARROWS:
             return self._click(state, self.cursor)
-        labels = cells.by_cell(_labels(state))
+        labels = cells.by_cell(self._labels(state))
         if self.cursor is None:
             self.cursor = 0, 0
         else:
@@ -202,48 +213,67 @@ class GridView(MenuView):
         self.table.say(f"{cell_name(self.cursor)} is {'empty' if label in EMPTY else label}.")
         return []
 
-    def _options(self, state: Any) -> list[Option]:
-        grid, moves = _labels(state), list(state.moves())
-        afters, joined = [_labels(state.after(move)) for move in moves], self._joined(grid)
+    def _labels(self, state: Any) -> Labels:
+        return cells.labels_of(unwrapped(state), self.step)
+
+    def _find_options(self, state: Any) -> list[Option]:
+        grid, moves = self._labels(state), list(state.moves())
+        afters, joined = [self._labels(state.after(move)) for move in moves], self._joined(grid)
         own = cells.own_cells(grid, moves, afters)
         return [
             Option(
                 move,
                 cells.changed_cells(grid, after),
+                {at for at, label in cells.by_cell(after).items() if label not in EMPTY},
                 cells.slides(grid, after, joined) if self.has_slides else {},
                 cell,
             )
             for move, after, cell in zip_longest(moves, afters, own or ())
         ]
 
-    def _has_one_move_a_column(self, state: Any) -> bool:
-        """Whether pieces fall: no column has two moves, though there are more empty cells."""
-        own = [option.cell for option in self._options(state) if option.cell]
-        columns = {col for _, col in own}
-        empty = [cell for cell, label in cells.by_cell(_labels(state)).items() if label in EMPTY]
-        return len(columns) == len(own) < sum(col in columns for _, col in empty)
+    def _pieces_fall(self, state: Any) -> bool:
+        """Whether each move makes room for one in the cell above it, where there was none."""
+        own = {o.cell: o.move for o in self._options(state) if o.cell}
+
+        def makes_room(row: int, col: int) -> bool:
+            child, above = state.after(own[row, col]), (row - 1, col)
+            if above in own:
+                return False
+            return not moves_left(child) or above in [o.cell for o in self._options(child)]
+
+        below_top = [cell for cell in own if cell[0] > 0]
+        return len(below_top) > 1 and all(makes_room(*cell) for cell in below_top)
 
     def _click(self, state: Any, cell: Cell) -> list[Any]:
-        """The move that a cell stands for. If there are several, a second click chooses."""
-        options, narrowed, self.narrowed = self._options(state), self.narrowed, []
-        found = [option for option in narrowed if cell in option.changed]
-        if len(found) in (0, len(narrowed)):
-            found = [o for o in options if o.cell == cell or self.drops and _is_in_column(o, cell)]
-        found = found or [o for o in options if any(cell in piece.cells for piece in o.slides)]
-        found = found or [o for o in options if cell in o.changed and o.cell is None]
-        if len(found) == 1:
-            return [found[0].move]
+        """The move that a click can only mean. Otherwise it marks cells, for a second click."""
+        if cell in (marked := self._second_clicks()):
+            return [marked[cell]]
+        self.let_go()
+        options = self._options(state)
+        own = [o for o in options if o.cell == cell or (self.drops and _is_in_column(o, cell))]
+        sliding = [o for o in options if any(cell in piece.cells for piece in o.slides)]
+        found = own or sliding or [o for o in options if cell in o.changed and o.cell is None]
         if not found:
             raise IllegalMove(f"There is no move at {cell_name(cell)}.")
-        self.narrowed = found
+        # A puzzle's piece slides at a tap. But a pawn or a peg is first chosen, and then its place.
+        is_tap = sliding and not is_for_two(state)
+        is_landing = cells.by_cell(self._labels(state))[cell] in EMPTY
+        if len(found) == 1 and (own or is_tap or is_landing):
+            return [found[0].move]
+        self.narrowed, self.first_click = found, cell
         how = "Click a marked cell, or use" if self._second_clicks() else "Use"
-        self.table.say(f"{len(found)} moves change {cell_name(cell)}. {how} a move's button.")
+        self.table.say(f"You chose {cell_name(cell)}. {how} a move's button.")
         return []
 
-    def _second_clicks(self) -> list[Cell]:
-        """The cells that just one of the narrowed moves changes."""
-        changed = [cell for option in self.narrowed for cell in option.changed]
-        return [cell for cell in changed if changed.count(cell) == 1]
+    def _second_clicks(self) -> dict[Cell, Any]:
+        """A move for each cell that tells it from the others: where it ends, if that will do."""
+        counts = Counter(cell for option in self.narrowed for cell in option.changed)
+        marked = {}
+        for option in self.narrowed:
+            telling = [c for c in option.changed if counts[c] == 1 and c != self.first_click]
+            ends = [cell for cell in telling if cell in option.filled]
+            marked |= dict.fromkeys(ends or telling, option.move)
+        return marked
 
     def _reach(self, state: Any, piece: Block) -> dict[Cell, list[tuple[Cell, Any]]]:
         """Breadth first, the shifts that moves can give a piece, each with its (shift, move)s."""
@@ -251,7 +281,7 @@ class GridView(MenuView):
         frontier = [(state, (0, 0))]
         for position, (down, right) in frontier:
             here = piece.shifted(down, right)
-            for move, _, slides, _ in self._options(position):
+            for move, _, _, slides, _ in self._options(position):
                 if here not in slides:
                     continue
                 shift = down + slides[here][0], right + slides[here][1]
@@ -264,10 +294,6 @@ class GridView(MenuView):
                     if 0 in shift and not must_stop:
                         frontier.append((child, shift))
         return {shift: way for shift, way in ways.items() if len(way) == 1 or (way and 0 in shift)}
-
-
-def _labels(state: Any) -> Labels:
-    return cells.labels_of(unwrapped(state))
 
 
 def _is_in_column(option: Option, cell: Cell) -> bool:
@@ -290,7 +316,9 @@ def _ring(cell: Cell, side: int, colour: str) -> Box:
 def _piece_shapes(piece: Block, side: int) -> list[Shape]:
     """A piece whose first cell is (0, 0), with its label in the middle."""
     label = piece.label
-    if label.isalpha():
+    if label in _SIDES and len(piece.cells) == 1:
+        fill = _SIDES[label]
+    elif label.isalpha():
         fill = RED if label in "Xx" else _FILLS[(ord(label[0]) - ord("A")) % len(_FILLS)]
     else:
         tint = colours.SKY if label.isdigit() else colours.ORANGE

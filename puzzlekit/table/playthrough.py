@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from puzzlekit.computer import after_turn
 from puzzlekit.draw import Frame, Scene, Shape
 from puzzlekit.draw.motion import Animation, backwards
 from puzzlekit.players import Player, checked_move, legal_move, must_pass
@@ -554,6 +555,8 @@ class Playthrough:
         frames: list[Frame] = []
         words: list[str] = []
         for move in moves:
+            if self.seats:
+                after_turn(self.state, move)
             step = self.history.push(move, by_solver)
             frames += self._frames(step)
             words.append(self.view.describe(step.before, step.move, step.after))

@@ -72,7 +72,10 @@ class Seats:
         """Whose turn it is, or who won."""
         if moves_left(state):
             return f"{self._title(self.side(count))} to move"
-        winner = self.winner(state, count)
+        try:
+            winner = self.winner(state, count)
+        except Exception:  # `verdict` reports what is wrong with value(), and the board still draws
+            return "The game is over"
         return f"{self._title(winner)} wins" if winner else "A draw"
 
     def verdict(self, end: Any, count: int) -> str:
@@ -80,8 +83,13 @@ class Seats:
         if winner is None:
             return "It is a draw."
         if self._yours() is None:
-            return f"{self._title(winner)} wins."
-        return "You win!" if winner == self._yours() else f"You lose: {self.who(winner)} wins."
+            words = f"{self._title(winner)} wins."
+        else:
+            words = "You win!" if winner == self._yours() else f"You lose: {self.who(winner)} wins."
+        if winner != self.side(count):
+            return words
+        # The last move lost. Some games are so, but so is a value() that speaks for the wrong side.
+        return f"{words} value() is {final_value(end):g} for {winner}, the side to move."
 
     def _yours(self) -> str | None:
         """The person's side, if there is just one person."""

@@ -5,13 +5,13 @@ from functools import partial
 
 import pytest
 
-from puzzlekit import State, klotski, play, replay, search, tiles, watch
+from puzzlekit import State, klotski, othello, play, replay, search, tiles, watch
 from puzzlekit.draw import Group, Text
 from puzzlekit.table import GridView, Pointer, TextView, panel
 from puzzlekit.table.cells import change_in_words, labels_of, pieces_of
-from puzzlekit.table.grid import MARGIN, _labels
+from puzzlekit.table.grid import MARGIN
 from puzzlekit.table.pictures import scene_of, view_of
-from tests.table.games import ConnectFour, Hexapawn, TicTacToe, presses
+from tests.table.games import ConnectFour, Hexapawn, Nim, TicTacToe, presses
 
 JAM = ("AA..", "XX.B", "...B", "....")
 SIDE = 64
@@ -169,7 +169,7 @@ def test_a_state_can_ask_for_the_grid():
 
 
 def click(table, row, col):
-    side = min(SIDE, 380 // len(_labels(table.state)))
+    side = min(SIDE, 380 // len(table.view._labels(table.state)))
     for kind in ("down", "up"):
         table.pointer(Pointer(kind, MARGIN + (col + 0.5) * side, MARGIN + (row + 0.5) * side))
 
@@ -187,6 +187,81 @@ def test_tic_tac_toe_is_clicked_and_its_marks_stay_apart():
         table.key(key)
     assert table.state.cells == "XXXOO...." and pieces(table.scene()) == 5
     assert pieces(scene_of(table.state)) == pieces(scene_of(("XXX", "OO.", "..."))) == 5
+
+
+@pytest.mark.parametrize(
+    ("row", "between"),
+    [
+        ("{}{}{}", "\n"),
+        ("{} {} {}", "\n"),
+        ("{}|{}|{}", "\n-+-+-\n"),
+        (" {} | {} | {} ", "\n-----------\n"),
+        ("| {} | {} | {} |", "\n"),
+    ],
+)
+@pytest.mark.parametrize("empty", " .-")
+def test_tic_tac_toe_is_clicked_however_it_is_printed(row, between, empty):
+    class Printed(TicTacToe):
+        def __str__(self):
+            marks = self.cells.replace(".", empty)
+            return between.join(row.format(*marks[at : at + 3]) for at in (0, 3, 6))
+
+    table = play(Printed(), second="person")._table
+    for move in [0, 2, 3, 5, 8, 6, 4]:
+        click(table, *divmod(move, 3))
+    assert (table.state.cells, table.message) == ("X.OXXOO.X", "X wins.")
+
+
+def test_moves_in_different_columns_do_not_fall():
+    class Reversi(State):
+        def __init__(self, position):
+            self.position = position
+
+        def moves(self):
+            return self.position.moves()
+
+        def after(self, move):
+            return Reversi(self.position.after(move))
+
+        def is_goal(self):
+            return self.position.is_goal()
+
+        def __str__(self):
+            return str(self.position)
+
+    table = play(Reversi(othello.new(4)))._table
+    click(table, 3, 1)
+    assert table.history.moves == []
+    click(table, 0, 1)
+    assert table.history.moves == ["b1"]
+
+
+def test_a_click_takes_a_stone_and_those_after_it():
+    class Rows(Nim):
+        def after(self, move):
+            return Rows(super().after(move).heaps)
+
+        def __str__(self):
+            return "\n".join(("O" * heap).ljust(5, ".") for heap in self.heaps)
+
+    table = play(Rows((3, 4, 5)), second="person")._table
+    click(table, 2, 1)
+    click(table, 1, 3)
+    assert table.state.heaps == (3, 3, 1)
+
+
+def test_a_peg_is_chosen_before_it_jumps():
+    def jumps(rows):
+        for at in range(2):
+            if "oo." in rows[at]:
+                yield (*rows[:at], rows[at].replace("oo.", "..o", 1), *rows[at + 1 :])
+
+    game = play(("oo.o", "oo.."), jumps)
+    for cell in [(0, 1), (1, 0), (1, 1), (1, 0)]:
+        click(game._table, *cell)
+    assert len(game.history) == 1
+    click(game._table, 1, 2)
+    assert game.state == ("oo.o", "..o.")
 
 
 def test_a_taken_cell_does_not_play_the_last_one_in_its_column():
@@ -220,7 +295,7 @@ def test_a_second_click_or_a_drag_chooses_between_moves():
     table = play(Hexapawn(), second="person")._table
     drag(table, (2, 1), down=-2)
     click(table, 0, 0)
-    assert table.history.moves == [(7, 4)] and "2 moves change a1" in table.message
+    assert table.history.moves == [(7, 4)] and "You chose a1" in table.message
     click(table, 1, 1)
     assert table.history.moves == [(7, 4), (0, 4)] and pieces(table.scene()) == 5
 

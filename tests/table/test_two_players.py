@@ -15,6 +15,7 @@ import pytest
 from puzzlekit import Standings, State, graphs, klotski, othello, play, search, tournament
 from puzzlekit.computer import advise
 from puzzlekit.players import computer
+from puzzlekit.state import IllegalMove
 from puzzlekit.table import panel, playthrough
 from tests.table.games import ConnectFour, Hexapawn, Nim, TicTacToe
 from tests.table.test_table import press, until
@@ -106,6 +107,40 @@ def test_the_end_is_told_as_it_is(start, seats, moves, ending):
     for move in moves:
         table.move(move)
     assert table.message == ending and not table.takes_input
+
+
+def won_by_x(value):
+    class Careless(TicTacToe):
+        def value(self):
+            return value
+
+    table = play(Careless("XX.OO...."), second="person")._table
+    table.move(2)
+    return table
+
+
+def test_a_loss_by_ones_own_move_gives_its_ground():
+    assert won_by_x(1).message == "O wins. value() is 1 for O, the side to move."
+
+
+@pytest.mark.parametrize("value", [True, "X", None, float("nan")])
+def test_a_value_that_is_no_worth_names_no_winner(value):
+    table = won_by_x(value)
+    assert panel.status(table) == "The game is over" and "must return a number" in table.error
+
+
+def test_a_second_turn_in_a_row_is_refused():
+    class Again(TicTacToe):
+        def after(self, move):
+            return Again(super().after(move).cells, self.turn)
+
+    table = play(Again(), second=lowest)._table
+    table.move(4)
+    assert "turn is still 'X'" in table.message and table.history.count == 0
+    table.hint()
+    assert "turn is still 'X'" in table.error
+    with pytest.raises(IllegalMove, match="turn is still 'X'"):
+        tournament(Again(), ["random", lowest], 2)
 
 
 def test_a_hint_expects_the_other_sides_best():
@@ -227,7 +262,7 @@ def test_a_game_without_end_is_a_draw():
     @dataclass(frozen=True)
     class Waiting(TicTacToe):
         def after(self, move):
-            return self
+            return Waiting(self.cells, "O" if self.turn == "X" else "X")
 
     assert tournament(Waiting(), {"a": lowest, "b": lowest}, 2).share("a") == 0.5
 

@@ -51,7 +51,8 @@ def advise(position: Any, seconds: float = 2, seed: int | None = None) -> Advice
     if score.value or all(score.is_final for score in level.values()):
         return Advice(moves[best], sign(score.value))
     safe = [moves[index] for index in level]
-    return Advice(_best_in_random_games(position, safe, chance, Budget(seconds / 2)), None)
+    safe = _ranked_by_random_games(position, safe, chance, Budget(seconds / 2))
+    return Advice(_first_to_survive(position, safe), None)
 
 
 def final_value(position: Any) -> float:
@@ -147,13 +148,33 @@ class _AlphaBeta:
         return Score(best, are_all_final)
 
 
-def _best_in_random_games(position: Any, moves: list[Any], chance: Seeded, budget: Budget) -> Any:
+def _first_to_survive(position: Any, moves: list[Any]) -> Any:
+    """The first move that no reply beats at once. On a large board the search does not see that.
+
+    A reply that beats one move beats most, so those are tried first, and this takes little time.
+    """
+    threats: list[Any] = []
+    for move in moves:
+        child = position.after(move)
+        for reply in sorted(moves_left(child), key=lambda reply: reply not in threats):
+            end = child.after(reply)
+            if not moves_left(end) and final_value(end) < 0:
+                threats.append(reply)
+                break
+        else:
+            return move
+    return moves[0]
+
+
+def _ranked_by_random_games(
+    position: Any, moves: list[Any], chance: Seeded, budget: Budget
+) -> list[Any]:
     children, totals = [position.after(move) for move in moves], [0] * len(moves)
     with suppress(OutOfBudget):
         for _ in range(MAX_RANDOM_GAMES if len(moves) > 1 else 0):
             results = [_random_game(child, chance, budget) for child in children]
             totals = [total - result for total, result in zip(totals, results)]
-    return moves[totals.index(max(totals))]
+    return [move for _, move in sorted(zip(totals, moves), key=lambda pair: -pair[0])]
 
 
 def _random_game(position: Any, chance: Seeded, budget: Budget) -> int:

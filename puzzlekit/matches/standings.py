@@ -5,7 +5,7 @@ from itertools import accumulate
 from math import sqrt
 from typing import Any
 
-from puzzlekit.draw.palette import GREY
+from puzzlekit.draw.palette import GREY, WHITE
 from puzzlekit.wording import aligned, counted, shortened
 
 # One game, with the keys "seed", "first" and "second" (the players' names), "moves", and "value"
@@ -74,6 +74,8 @@ class Standings:
             ax=ax,
         )
         ax.axvline(0.5, color=GREY, linestyle="--", linewidth=1)
+        for share in ax.texts:  # so that the line does not strike a number out
+            share.set_bbox({"facecolor": WHITE, "linewidth": 0, "pad": 1})
         return ax
 
     # How a game is written down. Othello has its own way.

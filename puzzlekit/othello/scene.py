@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from puzzlekit.draw import Box, Disc, Group, Line, Point, Scene, Shape, Text
+from puzzlekit.draw import Box, Disc, Group, Line, Point, Scene, Shape, Squares, Text
 from puzzlekit.draw.palette import BLUE, GREEN, GREY, INK, MIST, RED, WHITE, YELLOW, mix
 from puzzlekit.draw.shapes import arrow
 from puzzlekit.othello.analysis import Ray
@@ -136,7 +136,8 @@ def still(position: Position, shapes: Sequence[Shape]) -> Scene:
 
 def thumbnail(position: Position) -> Scene:
     side = 20 * position.size
-    shapes: list[Shape] = []
+    corners = [(20 * col + 0.5, 20 * row + 0.5) for row, col in map(cell, each(position.empty))]
+    shapes: list[Shape] = [Squares(corners, 19, mix(FELT, WHITE, 0.2))]
     for square in each(BOARDS[position.size] ^ position.empty):
         row, col = cell(square)
         fill = INK if position.disc_on(square) == BLACK else WHITE

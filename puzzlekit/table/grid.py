@@ -268,7 +268,7 @@ class GridView(MenuView):
     def _second_clicks(self) -> dict[Cell, Any]:
         """A move for each cell that tells it from the others: where it ends, if that will do."""
         counts = Counter(cell for option in self.narrowed for cell in option.changed)
-        marked = {}
+        marked: dict[Cell, Any] = {}
         for option in self.narrowed:
             telling = [c for c in option.changed if counts[c] == 1 and c != self.first_click]
             ends = [cell for cell in telling if cell in option.filled]

@@ -120,11 +120,20 @@ class PlainState(State):
             changes = {"add": value - self.value, "remove": self.value - value}
             listed = {verb: ", ".join(sorted(map(str, items))) for verb, items in changes.items()}
             return shortened("; ".join(f"{v} {items}" for v, items in listed.items() if items), 60)
-        text = str(value)
+        text = _with_braces(value)
         return text if len(text) <= MAX_NAME and "\n" not in text else None
 
     def __str__(self) -> str:
         return str(self.value)
+
+
+def _with_braces(value: Any) -> str:
+    """Without the word frozenset, which leaves no room on a button for what is in the set."""
+    if isinstance(value, frozenset):
+        return f"{{{', '.join(sorted(map(str, value)))}}}"
+    if type(value) is tuple and any(isinstance(part, frozenset) for part in value):
+        return ", ".join(map(_with_braces, value))
+    return str(value)
 
 
 def unwrapped(state: Any) -> Any:

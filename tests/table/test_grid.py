@@ -303,3 +303,5 @@ def test_a_second_click_or_a_drag_chooses_between_moves():
 def test_the_moves_of_a_set_are_named_by_what_they_add_and_remove():
     game = play(frozenset({1, 2}), lambda held: [held | {3}, held - {1} | {4}])
     assert names(game) == ["add 3", "add 4; remove 1"]
+    banks = play((frozenset("FWG"), frozenset()), lambda s: [(s[0] - {"F"}, s[1] | {"F"})])
+    assert names(banks) == ["{G, W}, {F}"]

@@ -72,6 +72,7 @@ def test_in_a_game_too_large_it_takes_a_win_and_stops_one():
     three = played(ConnectFour(), 2, 6, 2, 6, 2)
     assert advise(three, 1) == (2, None)
     assert advise(three.after(6), 0.2) == (2, 1)
+    assert {advise(three, 1e-9, seed).move for seed in range(5)} == {2}  # with no time to search
 
 
 # The board

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib import font_manager
@@ -11,7 +12,7 @@ from matplotlib.ticker import FuncFormatter
 
 from puzzlekit.draw.fonts import east_asian_font, text_width
 from puzzlekit.draw.palette import INK, MIST, SERIES, WHITE
-from puzzlekit.plots.words import DescribedFigure
+from puzzlekit.plots.words import with_words
 
 DASHES = ("-", "--", "-.", ":")  # so that colour alone never tells two lines apart
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -30,9 +31,9 @@ def axes(
     if (font := _cjk_font()) and font not in families:
         plt.rcParams["font.family"] = [*families, font]  # used only for letters that the rest lack
     if ax is None:
-        figure = plt.figure(None, size, facecolor=WHITE, FigureClass=DescribedFigure)
-        figure.set_layout_engine("constrained")
-        ax = figure.subplots()
+        _, ax = plt.subplots(figsize=size, facecolor=WHITE, layout="constrained")
+    figure: Any = ax.figure.figure  # the whole, if these axes are in a part of one
+    figure._repr_mimebundle_ = partial(with_words, figure)
     ax.set_facecolor(WHITE)
     ax.set_prop_cycle(color=SERIES)
     ax.set_title(

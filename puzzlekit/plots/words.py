@@ -17,18 +17,16 @@ MAX_LISTED = 100  # bars, edges or labels
 MAX_POINTS = 12  # a line with more is given by its ends and its extremes
 
 
-class DescribedFigure(Figure):
-    """JupyterLab gives a bare image no alternative text, so this shows itself as HTML."""
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        words = describe(self)
-        drawn = shell().display_formatter.formatters["image/png"](self) if shell() else None
-        if not drawn:
-            return {"text/plain": words}
-        png, size = drawn if isinstance(drawn, tuple) else (drawn, {})
-        width = f' width="{size["width"]}"' if "width" in size else ""
-        tag = f'<img src="data:image/png;base64,{png}" alt="{html.escape(words)}"{width}>'
-        return {"text/plain": words, "text/html": tag}
+def with_words(figure: Figure, **_: Any) -> dict[str, Any]:
+    """JupyterLab gives a bare image no alternative text, so a figure shows itself as HTML."""
+    words = describe(figure)
+    drawn = shell().display_formatter.formatters["image/png"](figure) if shell() else None
+    if not drawn:
+        return {"text/plain": words}
+    png, size = drawn if isinstance(drawn, tuple) else (drawn, {})
+    width = f' width="{size["width"]}"' if "width" in size else ""
+    tag = f'<img src="data:image/png;base64,{png}" alt="{html.escape(words)}"{width}>'
+    return {"text/plain": words, "text/html": tag}
 
 
 def describe(figure: Figure) -> str:

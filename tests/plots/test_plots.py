@@ -181,3 +181,11 @@ def test_scattered_dots_in_words():
     ax = plots.axes()
     ax.scatter([1, 2], [40, 50])
     assert describe(ax.figure) == "A plot. Dots: 40 at 1; 50 at 2."
+
+
+def test_axes_of_ones_own_get_words_too():
+    figure, (left, right) = plt.subplots(1, 2)
+    plots.bars({"bfs": 7}, title="Work", xlabel="states", ax=left)
+    plots.lines({"dfs": [1, 4]}, title="Depth", xlabel="step", ylabel="depth", ax=right)
+    words = figure._repr_mimebundle_()["text/plain"]
+    assert "bfs: 7" in words and "dfs: 1 at 0; 4 at 1" in words

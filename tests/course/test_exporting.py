@@ -209,9 +209,10 @@ def test_pictures_come_along_or_are_named_and_take_the_cells_alt(tmp_path, capsy
     shown = '![a](attachment:my%20a.png) <img src="attachment:my a.png"> ![b][r]\n\n[r]: gone.png'
     pasted = new_markdown_cell(f"{shown}\n\n![c](attachment:lost.png)")
     pasted.attachments = {"my a.png": {"image/png": "AAAA"}}
+    pasted.source += f' <a href="http://[x">d</a> [e]({"e" * 400}.pdf)'
     board = new_code_cell("from puzzlekit import tiles\ntiles.solved(2, 2)", metadata={"alt": "Ab"})
     assert export(tmp_path / "site", "--from", write_book(tmp_path / "a.ipynb", pasted, board)) == 0
     page, said = read(tmp_path / "site/a.html"), capsys.readouterr().out
     assert [img["src"] for img in page("img")[:-1]] == ["data:image/png;base64,AAAA"] * 2
     assert page("img")[-1]["alt"] == "Ab" and page.text.count("missing picture") == 2
-    assert "gone.png" in said and "lost.png" in said
+    assert "gone.png" in said and "lost.png" in said and "eeee" in said

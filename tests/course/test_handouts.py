@@ -20,6 +20,7 @@ def handed_out(*cells):
     [
         ("def f():\n  ### BEGIN SOLUTION\n  x\n  ### END SOLUTION\nf()", "def f():\n  ...\nf()"),
         ("a\r\n# BEGIN SOLUTION\r\nx\r\n# END SOLUTION\r\nb", "a\r\n...\nb"),
+        ("a\n# Begin solution\nx\n# end solution\nb", "a\n...\nb"),
         ("a\n# BEGIN SOLUTION NO PROMPT\nx\n# END SOLUTION", "a"),
         ("a\n### BEGIN SOLUTION\nnever closed", "a\n..."),
         ("never opened\n### END SOLUTION\nb", "b"),

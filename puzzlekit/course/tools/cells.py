@@ -3,6 +3,8 @@
 import base64
 import mimetypes
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -17,6 +19,7 @@ from nbformat.v4 import new_notebook
 
 from puzzlekit.course.tools.prose import markdown_html, mathml
 from puzzlekit.course.tools.stills import LEFT_OUT
+from puzzlekit.wording import brief
 
 MAX_FILE_MB = 10  # for a picture or a linked file to be put inside the page
 MAX_PRINTED = 20_000
@@ -44,15 +47,24 @@ class CellWriter:
         for poster in soup.select(".pk-poster"):
             _word_for_a_page(poster)
         for tag in soup.select("[src]"):
-            self._bring_picture(tag, cell.get("attachments", {}))
+            with self._named_if_bad(tag, "src"):
+                self._bring_picture(tag, cell.get("attachments", {}))
         for picture in soup.select("img, svg") if cell.metadata.get("alt") else ():
             words = str(cell.metadata["alt"])
             picture.attrs |= {"alt": words, "aria-label": words, "role": "img"}
         for link in soup.select("a[href]"):
-            self._mend_link(link)
+            with self._named_if_bad(link, "href"):
+                self._mend_link(link)
         for formula in soup.select(".as-typed"):
             self._left_out.append(f"the formula {formula.text!r} is as typed")
         return str(soup)
+
+    @contextmanager
+    def _named_if_bad(self, tag: Tag, attribute: str) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError):  # an address that is malformed, or a file that is locked
+            self._left_out.append(f"{brief(tag.attrs.pop(attribute))}, which cannot be read")
 
     def _can_be_shown(self, output: NotebookNode) -> bool:
         data = output.get("data", {})

@@ -10,6 +10,7 @@ from nbconvert.preprocessors import TagRemovePreprocessor
 from nbformat import NotebookNode
 
 _SECRET = r"(SOLUTION|HIDDEN TEST|MARK SCHEME|IGNORE)"
+_MARKER_ALONE = re.compile(rf"(?i)\s*#+ *(BEGIN|END) {_SECRET}S?\W*")  # then case does not matter
 _DROPPED_LINE = re.compile(r"# (IGNORE|SEED|SOLUTION NO PROMPT|(BEGIN|END) PROMPT)\s*$")
 _SOLVED_LINE = re.compile(r"(\s*(?:[\w.]+(?:, *[\w.]+)* *= *)?).*# ?SOLUTION\b.*")
 _HIDDEN_CELL = re.compile(r"(?i)\s*#+ *(hidden( test)?|ignore)[ #]*(\n|$)")
@@ -82,16 +83,15 @@ def _block_after(marker: str, block: str) -> str:
 
 
 def _for_students(cell: NotebookNode, source: str, block: str) -> str:
-    tags, is_code = cell.metadata.get("tags", []), cell.cell_type == "code"
+    tags = {tag.lower() for tag in cell.metadata.get("tags", [])}
+    is_code = cell.cell_type == "code"
     if block == "tests":
         return ""
     nbgrader = cell.metadata.get("nbgrader", {})
     if nbgrader.get("solution"):
         is_released = "checksum" in nbgrader and re.search("YOUR (CODE|ANSWER) HERE", source)
         is_all_answer = not is_released and "BEGIN SOLUTION" not in source
-    elif block == "solution" or {"solution", "otter_assign_solution_cell"} & set(
-        map(str.lower, tags)
-    ):
+    elif block == "solution" or {"solution", "otter_assign_solution_cell"} & tags:
         is_marked = is_code and re.search("(BEGIN |# ?)SOLUTION", source)
         is_all_answer = not is_marked and "otter_include" not in tags
     else:
@@ -104,13 +104,14 @@ def _without_marked_lines(source: str, prompt: str) -> str:
     kept: list[str] = []
     inside = ""
     for line in source.split("\n"):
+        marker = line.upper() if _MARKER_ALONE.fullmatch(line) else line
         if inside:
-            inside = "" if f"END {inside}" in line else inside
-        elif begun := re.search(rf"BEGIN {_SECRET}|^\s*#+ ?(SOLUTION)\W*$", line):
+            inside = "" if f"END {inside}" in marker else inside
+        elif begun := re.search(rf"BEGIN {_SECRET}|^\s*#+ ?(SOLUTION)\W*$", marker):
             inside = begun[1] or begun[2]
-            if inside == "SOLUTION" and "NO PROMPT" not in line:
+            if inside == "SOLUTION" and "NO PROMPT" not in marker:
                 kept.append(line[: len(line) - len(line.lstrip())] + prompt)
-        elif re.search(f"END {_SECRET}", line):
+        elif re.search(f"END {_SECRET}", marker):
             kept.clear()
         elif not _DROPPED_LINE.search(line):
             solved = _SOLVED_LINE.fullmatch(line)

@@ -59,7 +59,7 @@ class WalkTimeline(Timeline[ValueRun]):
         for child in stride.children:
             words = written(stride.values[child]) if child in stride.values else ""
             if child in onward and child != stride.state:
-                children.append(Captioned(child, f"{words} next".strip(), GREEN))
+                children.append(Captioned(child, f"next: {words}" if words else "next", GREEN))
             else:
                 children.append(Captioned(child, words))
         return panels.expansion(area, "At", stride.state, children, self._thumbnails)

@@ -159,7 +159,7 @@ def test_a_climb_is_drawn_as_a_walk_with_its_values(algorithm):
     assert [row.state for row in made.trace(0)] == [4, 5, 6]
     assert made.caption(0) == "At 4 (value 3), with 2 neighbours. It moves to 5 (value 7)."
     assert made.caption(3) == "It returned 6 (value 9), after 3 steps."
-    assert {"1", "7 next", "Value"} <= set(words(made.scene(0)))
+    assert {"1", "next: 7", "Value"} <= set(words(made.scene(0)))
 
 
 def test_a_climb_that_starts_on_a_peak_has_not_returned_a_score():

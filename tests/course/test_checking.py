@@ -288,6 +288,14 @@ def test_an_exercise_is_handed_out_without_its_solution(no_added_exercises):
         check(lambda n: n, Exercise("double", lambda n: ..., [Case((2,))]))
 
 
+def test_a_recursive_starter_is_untouched_under_the_exercises_name():
+    names = {}
+    for name in ("starter", "total"):
+        exec(f"def {name}(n):\n    return n and {name}(n - 1)", names)
+    exercise = Exercise("total", lambda n: 6, [Case((3,))], starter=names["starter"])
+    assert check(names["total"], exercise).status == "not yet"
+
+
 def test_moving_a_line_out_of_an_if_is_a_change_to_the_starter():
     def starter(n):
         if n < 0:

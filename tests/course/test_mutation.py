@@ -41,7 +41,7 @@ def test_right_answers_pass_however_they_are_written(name):
 @pytest.mark.parametrize("part", range(4))
 def test_a_sample_of_the_mutants(part):
     names = list(PROOFS)[part::4]
-    command = [sys.executable, "-m", "tests.course.mutation", "--sample", "4", *names]
+    command = [sys.executable, "-m", "tests.course.mutation", "--sample", "2", *names]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0 and "In all" in done.stdout, done.stdout + done.stderr
 

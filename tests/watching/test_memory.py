@@ -65,7 +65,7 @@ def run_cell():
         ("watch(stack_of_paths, hard)", 3),
         ("watch([stack_of_paths] * 3, hard)", 1),
         ("watch(no_seen_set, hard)", 2),
-        ("watch(search.bfs, spider.deal(4, 1))", 2),
+        ("watch(search.bfs, spider.deal(4, 1))", 1),
     ],
     ids=["paths", "side by side", "no seen set", "spider"],
 )

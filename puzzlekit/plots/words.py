@@ -20,13 +20,28 @@ MAX_POINTS = 12  # a line with more is given by its ends and its extremes
 def with_words(figure: Figure, **_: Any) -> dict[str, Any]:
     """JupyterLab gives a bare image no alternative text, so a figure shows itself as HTML."""
     words = describe(figure)
-    drawn = shell().display_formatter.formatters["image/png"](figure) if shell() else None
+    drawn = _png(figure) if shell() else None
     if not drawn:
         return {"text/plain": words}
     png, size = drawn if isinstance(drawn, tuple) else (drawn, {})
     width = f' width="{size["width"]}"' if "width" in size else ""
     tag = f'<img src="data:image/png;base64,{png}" alt="{html.escape(words)}"{width}>'
     return {"text/plain": words, "text/html": tag}
+
+
+def _png(figure: Figure) -> Any:
+    """IPython asks for a bare PNG next. It is handed this one, as to draw again takes as long."""
+    formatter = shell().display_formatter.formatters["image/png"]
+    printers = formatter.singleton_printers  # by the id of the object that each is for
+    printers.pop(id(figure), None)
+    drawn = formatter(figure)
+
+    def hand_over(_: Figure) -> Any:
+        del printers[id(figure)]
+        return drawn
+
+    printers[id(figure)] = hand_over
+    return drawn
 
 
 def describe(figure: Figure) -> str:

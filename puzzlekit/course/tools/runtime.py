@@ -21,6 +21,7 @@ _CORE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zi
 _LOCK = "pyodide-lock.json"
 _NEEDED = ["micropip", "ipython", "jedi", "comm"]  # by the kernel
 _NEEDED += ["anywidget", "ipycanvas", "matplotlib", "filelock", "platformdirs", "tqdm"]
+_ONLY_JAVASCRIPT = {"widgetsnbextension", "jupyterlab-widgets"}  # for a server to hand out
 _BROWSER = {"sys_platform": "emscripten", "platform_system": "Emscripten", "extra": ""}
 
 Entry = dict[str, Any]  # a package in the lock file
@@ -76,16 +77,13 @@ def _fetch(source: str, name: str, folder: Path) -> None:
 def _entry(wheel: Path) -> Entry:
     [package] = metadata.distributions(path=[str(wheel)])
     needs = map(Requirement, package.requires or [])
+    needs_here = (need for need in needs if not need.marker or need.marker.evaluate(_BROWSER))
     return {
         "name": canonicalize_name(package.name),
         "version": package.version,
         "file_name": wheel.name,
         "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest(),
-        "depends": [
-            canonicalize_name(need.name)
-            for need in needs
-            if not need.marker or need.marker.evaluate(_BROWSER)
-        ],
+        "depends": sorted({canonicalize_name(need.name) for need in needs_here} - _ONLY_JAVASCRIPT),
         "imports": [],
         "install_dir": "site",
         "package_type": "package",

@@ -540,9 +540,20 @@ function render({ model, el: pane }) {
   return () => life.abort();
 }
 
+// JupyterLab swaps the tab's icon at each message from a board, and fetches it again each time,
+// which can fill a slow link. Copies that are held in the page need no fetching.
+function keepTabIcons() {
+  document.querySelectorAll("link.favicon:not([data-kept])").forEach(async (link) => {
+    link.dataset.kept = "";
+    const reply = await fetch(link.href).catch(() => null);
+    if (reply?.ok) link.href = URL.createObjectURL(await reply.blob());
+  });
+}
+
 // After a reload, ipywidgets waits two seconds for a model. If the page is busy just then, it says
 // "model not found" although the model has come. So for a while, look for that and mend it.
 function initialize({ model }) {
+  keepTabIcons();
   const manager = model.widget_manager;
   const failure = `.jp-OutputArea-child:has(.${model.get("poster")}) + * > .jupyter-widgets:not(:has(*))`;
   let looks = 20;

@@ -102,6 +102,12 @@ def test_with_no_kernel_there_is_one_picture_and_word_of_what_to_run(lab, notebo
     expect(errors).to_have_count(0)
 
 
+def test_a_board_keeps_the_tabs_icons_in_the_page(notebook):
+    book = notebook(SETUP, GAMES[0].cell)
+    expect(book.page.locator("link.favicon[href^='blob:']")).to_have_count(2)  # idle and busy
+    assert book.errors == []
+
+
 def test_the_server_extension_compresses_and_lets_the_tabs_icons_be_kept(chromium, tmp_path):
     switch = "--ServerApp.jpserver_extensions=puzzlekit.course.tools.server=True"
     with jupyter(tmp_path, arguments=[switch]) as lab:

@@ -288,10 +288,11 @@ def test_an_exercise_is_handed_out_without_its_solution(no_added_exercises):
         check(lambda n: n, Exercise("double", lambda n: ..., [Case((2,))]))
 
 
-def test_a_recursive_starter_is_untouched_under_the_exercises_name():
+@pytest.mark.parametrize("called", ["starter", "total"])
+def test_a_recursive_starter_is_untouched_under_the_exercises_name(called):
     names = {}
-    for name in ("starter", "total"):
-        exec(f"def {name}(n):\n    return n and {name}(n - 1)", names)
+    exec(f"def starter(n):\n    return n and {called}(n - 1)", names)
+    exec("def total(n):\n    return n and total(n - 1)", names)
     exercise = Exercise("total", lambda n: 6, [Case((3,))], starter=names["starter"])
     assert check(names["total"], exercise).status == "not yet"
 

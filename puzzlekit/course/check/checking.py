@@ -171,7 +171,8 @@ def _is_untouched(function: Function, exercise: Exercise) -> bool:
     if is_stub(function):
         return True
     starter = getattr(exercise.starter, "__code__", None)
-    return starter is not None and instructions(starter) == instructions(function.__code__)
+    own = instructions(function.__code__, exercise.name)
+    return starter is not None and instructions(starter, exercise.name) == own
 
 
 def _wrong_signature(function: Function, exercise: Exercise) -> str | None:

@@ -281,7 +281,8 @@ class GridView(MenuView):
         frontier = [(state, (0, 0))]
         for position, (down, right) in frontier:
             here = piece.shifted(down, right)
-            for move, _, _, slides, _ in self._options(position):
+            for option in self._options(position):
+                move, slides = option.move, option.slides
                 if here not in slides:
                     continue
                 shift = down + slides[here][0], right + slides[here][1]
